@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from kinarow.harness.exchange import Forfeit
-from kinarow.harness.records import PlayedMove, Reason, Record
+from kinarow.harness.records import Greeting, PlayedMove, Reason, Record
 from kinarow.harness.seat import MAX_TEXT, Seat
 from kinarow.harness.tasks import open_plain_nursery
 from kinarow.protocol.introductions import MAX_NICKNAME
@@ -42,21 +42,23 @@ type Watcher = Callable[[Progress], None]
 async def play_game(game: Game, seats: Seats, watch: Watcher | None = None) -> Record:
     """Whatever the players do, the result is a record. `watch` runs on the loop, so it must be quick."""
     moves: list[PlayedMove] = []
-    winner, reason, detail = await _get_ready(game, seats) or await _play(game, seats, moves, watch)
+    greetings, faults = await _introduce(seats)
+    verdict = await _get_ready(game, seats, greetings, faults) or await _play(game, seats, moves, watch)
     names = {side: seats[side].spec.name for side in Side}
     return Record(
-        game.start, game.budget_ms, names, tuple(moves), winner, reason, detail, game.number, game.seed
+        game.start, game.budget_ms, names, tuple(moves), *verdict, game.number, game.seed, greetings
     )
 
 
-async def _get_ready(game: Game, seats: Seats) -> Verdict | None:
-    nicknames, faults = await _introduce(seats)
+async def _get_ready(
+    game: Game, seats: Seats, greetings: dict[Side, Greeting], faults: dict[Side, Forfeit]
+) -> Verdict | None:
     start = game.start
     for offset, side in enumerate(Side):
         if side in faults:
             continue
         seed = None if game.seed is None else game.seed + offset
-        opponent = nicknames.get(side.opponent)
+        opponent = greetings[side.opponent].nickname if side.opponent in greetings else None
         try:
             readiness = await seats[side].prepare(
                 Prepare(start.board, start.k, start.gravity, side, game.budget_ms, seed, opponent)
@@ -68,20 +70,26 @@ async def _get_ready(game: Game, seats: Seats) -> Verdict | None:
     return _judge_absence(start, faults) if faults else None
 
 
-async def _introduce(seats: Seats) -> tuple[dict[Side, str], dict[Side, Forfeit]]:
-    nicknames: dict[Side, str] = {}
+async def _introduce(seats: Seats) -> tuple[dict[Side, Greeting], dict[Side, Forfeit]]:
+    greetings: dict[Side, Greeting] = {}
     faults: dict[Side, Forfeit] = {}
 
     async def introduce(side: Side) -> None:
         try:
-            nicknames[side] = (await seats[side].introduce()).nickname[:MAX_NICKNAME]
+            said = await seats[side].introduce()
+            greetings[side] = Greeting(
+                said.name[:MAX_TEXT],
+                said.nickname[:MAX_NICKNAME],
+                said.author[:MAX_TEXT],
+                said.introduction[:MAX_TEXT],
+            )
         except Forfeit as forfeit:
             faults[side] = forfeit
 
     async with open_plain_nursery() as nursery:
         for side in Side:
             nursery.start_soon(introduce, side)
-    return nicknames, faults
+    return greetings, faults
 
 
 def _judge_absence(start: Position, faults: dict[Side, Forfeit]) -> Verdict:

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
@@ -51,8 +51,27 @@ class PlayedMove:
 
 
 @dataclass(frozen=True)
+class Greeting:
+    """How a player introduced itself."""
+
+    name: str
+    nickname: str
+    author: str
+    introduction: str
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """What a tournament needs to know of a game to resume. `versions` are digests of players' files."""
+
+    round: int
+    versions: dict[Side, str]
+    settings: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Record:
-    """A finished game. `game` is its number in the schedule, from 1."""
+    """A finished game. `game` is its number among the games between these two players, from 1."""
 
     start: Position
     budget_ms: int
@@ -63,6 +82,8 @@ class Record:
     detail: str = ""
     game: int | None = None
     seed: int | None = None
+    introductions: dict[Side, Greeting] = field(default_factory=dict)
+    tournament: Fixture | None = None
 
     def to_json(self) -> str:
         return json.dumps(
@@ -83,6 +104,8 @@ class Record:
                 "winner": self.winner,
                 "reason": self.reason,
                 "detail": self.detail,
+                "introductions": {side: asdict(greeting) for side, greeting in self.introductions.items()},
+                "tournament": self.tournament and asdict(self.tournament),
             }
         )
 
@@ -108,6 +131,8 @@ class Record:
                 fields.get("detail") or "",
                 fields.get("game"),
                 fields.get("seed"),
+                {Side(side): Greeting(**said) for side, said in fields.get("introductions", {}).items()},
+                Fixture(**fields["tournament"]) if fields.get("tournament") else None,
             )
         except KeyError as error:
             raise ValueError(f"it has no {error}") from None

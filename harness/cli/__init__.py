@@ -9,6 +9,10 @@ lazy from kinarow.protocol.rules import RuleError
 # this process becomes the engine, and the harness itself never loads it.
 COMMANDS = {
     "match": ("kinarow.harness.cli.match", "play a timed match between two players"),
+    "tournament": ("kinarow.harness.cli.tournament", "play a whole field; run it again to resume"),
+    "report": ("kinarow.harness.cli.report", "standings, ratings and a page of replays from game records"),
+    "play": ("kinarow.harness.cli.play", "play against any player, in the terminal or the browser"),
+    "analyse": ("kinarow.harness.cli.analyse", "the best moves of a position, or the mistakes of a game"),
     "solve": ("kinarow.harness.cli.solve", "prove who wins a position, how soon, and by which move"),
     "check": ("kinarow.harness.cli.check", "find what a referee would hold against a player"),
     "export": ("kinarow.harness.cli.export", "write the engine as the file that a class referee loads"),
