@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from kinarow.harness.bench._browser import find_chromium, open_browser
 from kinarow.protocol.rules import Position, Side
 
 
@@ -33,3 +34,24 @@ def _random_position(random: Random, longest: int, ks, stones=0.3, gravity=None)
 def random_position():
     """Makes unfinished positions with forbidden squares, preset stones, gravity and either side to move."""
     return _random_position
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an asyncio loop running meanwhile, so a module with this has no async tests."""
+    if not find_chromium():
+        pytest.skip("Chromium is not on PATH")
+    with open_browser() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """A Playwright page. The test fails if a script throws or the console shows an error."""
+    errors = []
+    with browser.new_context(viewport={"width": 1200, "height": 800}) as context:
+        page = context.new_page()
+        page.on("pageerror", errors.append)
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        yield page
+    assert errors == []
