@@ -1,0 +1,112 @@
+"""Counts results by player and by pairing. Its memory grows with the players, never with the games."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from kinarow.harness.records import Greeting, Reason, Record
+from kinarow.protocol.rules import Position, Side
+
+_MOST_WAITING = 256
+"""How many games of a pairing may await the other side of their opening; then the oldest stays single."""
+
+
+@dataclass(slots=True)
+class Player:
+    """`unplayed` are its games that nobody won or drew. `causes` has the first detail of each reason."""
+
+    name: str
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    unplayed: int = 0
+    forfeits: Counter[Reason] = field(default_factory=Counter)
+    causes: dict[Reason, str] = field(default_factory=dict)
+    unplayed_cause: str = ""
+    greeting: Greeting | None = None
+
+    @property
+    def games(self) -> int:
+        return self.won + self.drawn + self.lost + self.unplayed
+
+    @property
+    def points(self) -> float:
+        return self.won + self.drawn / 2
+
+
+@dataclass(slots=True)
+class Pairing:
+    """The games between two players. `pairs` and `singles` are indexed by the first one's half points.
+
+    A pair is an opening played from both sides; a game is single until its other side comes.
+    """
+
+    pairs: list[int] = field(default_factory=lambda: [0] * 5)
+    singles: list[int] = field(default_factory=lambda: [0] * 3)
+    unplayed: int = 0
+    _waiting: dict[tuple[Position, int | None, bool], int] = field(default_factory=dict)
+
+    @property
+    def scored(self) -> int:
+        return 2 * sum(self.pairs) + sum(self.singles)
+
+    @property
+    def points(self) -> float:
+        """The first player's."""
+        return sum(halves * n for counts in (self.pairs, self.singles) for halves, n in enumerate(counts)) / 2
+
+    def add(self, record: Record, first_has_x: bool, halves: int) -> None:
+        opening = record.game and (record.game + 1) // 2
+        other = self._waiting.pop((record.start, opening, not first_has_x), None)
+        if other is None:
+            self.singles[halves] += 1
+            self._waiting[record.start, opening, first_has_x] = halves
+            if len(self._waiting) > _MOST_WAITING:
+                del self._waiting[next(iter(self._waiting))]
+        else:
+            self.singles[other] -= 1
+            self.pairs[halves + other] += 1
+
+
+def seated(record: Record) -> tuple[str, str]:
+    """The names of X and O. A player against itself is two players, numbered as `kinarow match` does."""
+    x, o = record.players[Side.X], record.players[Side.O]
+    if x != o:
+        return x, o
+    return (f"{x} (1)", f"{x} (2)") if (record.game or 1) % 2 else (f"{x} (2)", f"{x} (1)")
+
+
+class Standings:
+    """`players` is by name, in order of appearance; `pairings` by both names, in sorted order."""
+
+    def __init__(self) -> None:
+        self.games = 0
+        self.players: dict[str, Player] = {}
+        self.pairings: dict[tuple[str, str], Pairing] = {}
+
+    def add(self, record: Record) -> None:
+        self.games += 1
+        x_name, o_name = seated(record)
+        x = self.players.get(x_name) or self.players.setdefault(x_name, Player(x_name))
+        o = self.players.get(o_name) or self.players.setdefault(o_name, Player(o_name))
+        x.greeting = x.greeting or record.introductions.get(Side.X)
+        o.greeting = o.greeting or record.introductions.get(Side.O)
+        x_first = x_name < o_name
+        names = (x_name, o_name) if x_first else (o_name, x_name)
+        pairing = self.pairings.get(names) or self.pairings.setdefault(names, Pairing())
+        if record.winner:
+            winner, loser = (x, o) if record.winner is Side.X else (o, x)
+            winner.won += 1
+            loser.lost += 1
+            pairing.add(record, x_first, 2 * (winner.name == names[0]))
+            if not record.reason.played_out:
+                loser.forfeits[record.reason] += 1
+                loser.causes.setdefault(record.reason, record.detail)
+        elif record.reason is Reason.DRAW:
+            x.drawn += 1
+            o.drawn += 1
+            pairing.add(record, x_first, 1)
+        else:
+            pairing.unplayed += 1
+            for player in (x, o):
+                player.unplayed += 1
+                player.unplayed_cause = player.unplayed_cause or record.detail or record.reason
