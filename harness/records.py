@@ -3,18 +3,28 @@
 import fcntl
 import json
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
+
+import msgspec
 
 from kinarow.protocol.rules import Position, Side, Square
 
 FORMAT = 1
+MAX_LINE_BYTES = 64 * 2**20
+"""Holds a full 64x64 board of the longest utterances."""
+
 _LINE_START = b'{"format"'
-_TAIL_BLOCK = 64 * 1024
+_BLOCK = 2**20
+_MOST_TITLE_LINES = 10
+
+type Milliseconds = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
 
 
 class RecordsError(Exception):
@@ -37,12 +47,13 @@ class Reason(StrEnum):
         return self in (Reason.LINE, Reason.DRAW)
 
 
-@dataclass(frozen=True, slots=True)
-class PlayedMove:
+class PlayedMove(msgspec.Struct, frozen=True, gc=False):
+    """A struct, as a file may hold millions."""
+
     side: Side
-    row: int
-    column: int
-    ms: float
+    row: Annotated[int, msgspec.Meta(ge=0)]
+    column: Annotated[int, msgspec.Meta(ge=0)]
+    ms: Milliseconds
     utterance: str = ""
 
     @property
@@ -50,7 +61,7 @@ class PlayedMove:
         return Square(self.row, self.column)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Greeting:
     """How a player introduced itself."""
 
@@ -60,7 +71,7 @@ class Greeting:
     introduction: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fixture:
     """What a tournament needs to know of a game to resume. `versions` are digests of players' files."""
 
@@ -86,75 +97,152 @@ class Record:
     tournament: Fixture | None = None
 
     def to_json(self) -> str:
-        return json.dumps(
-            {
-                "format": FORMAT,
-                "game": self.game,
-                "seed": self.seed,
-                "k": self.start.k,
-                "gravity": self.start.gravity,
-                "board": self.start.board,
-                "side": self.start.side,
-                "budget_ms": self.budget_ms,
-                "players": self.players,
-                "moves": [
-                    {"side": m.side, "row": m.row, "column": m.column, "ms": m.ms, "utterance": m.utterance}
-                    for m in self.moves
-                ],
-                "winner": self.winner,
-                "reason": self.reason,
-                "detail": self.detail,
-                "introductions": {side: asdict(greeting) for side, greeting in self.introductions.items()},
-                "tournament": self.tournament and asdict(self.tournament),
-            }
-        )
+        """One line of ASCII, which no reader can split elsewhere or decode otherwise."""
+        fields = {
+            "format": FORMAT,
+            "game": self.game,
+            "seed": self.seed,
+            "k": self.start.k,
+            "gravity": self.start.gravity,
+            "board": self.start.board,
+            "side": self.start.side,
+            "budget_ms": self.budget_ms,
+            "players": self.players,
+            "moves": self.moves,
+            "winner": self.winner,
+            "reason": self.reason,
+            "detail": self.detail,
+            "introductions": self.introductions,
+            "tournament": self.tournament,
+        }
+        with suppress(UnicodeError):  # msgspec is several times as quick, but cannot escape other letters.
+            return msgspec.json.format(msgspec.json.encode(fields), indent=0).decode("ascii")
+        return json.dumps(msgspec.to_builtins(fields))
 
     @classmethod
     def from_json(cls, line: str | bytes) -> Self:
         """Raises ValueError unless the line is a record."""
         try:
-            fields = json.loads(line)
-            if fields["format"] != FORMAT:
-                raise ValueError(f"its format is {fields['format']!r}, and this version reads {FORMAT}")
-            moves = tuple(
-                PlayedMove(Side(m["side"]), m["row"], m["column"], m["ms"], m.get("utterance") or "")
-                for m in fields["moves"]
-            )
-            first = moves[0].side if moves else Side(fields.get("side", Side.X))
-            return cls(
-                Position(tuple(fields["board"]), fields["k"], fields["gravity"], first),
-                fields["budget_ms"],
-                {side: fields["players"][side] for side in Side},
-                moves,
-                fields["winner"] and Side(fields["winner"]),
-                Reason(fields["reason"]),
-                fields.get("detail") or "",
-                fields.get("game"),
-                fields.get("seed"),
-                {Side(side): Greeting(**said) for side, said in fields.get("introductions", {}).items()},
-                Fixture(**fields["tournament"]) if fields.get("tournament") else None,
-            )
-        except KeyError as error:
-            raise ValueError(f"it has no {error}") from None
-        except json.JSONDecodeError, UnicodeDecodeError, RecursionError:
-            raise ValueError("it is not JSON") from None
-        except TypeError, AttributeError:
-            raise ValueError("a field has the wrong type") from None
+            fields = _DECODER.decode(line)
+        except msgspec.DecodeError, UnicodeError, RecursionError:
+            fields = _decode_patiently(line)
+        _check_format(fields.format)
+        moves = fields.moves
+        start = _position(fields.board, fields.k, fields.gravity, moves[0].side if moves else fields.side)
+        _check_moves(start, moves)
+        if len(fields.players) != len(Side):
+            raise ValueError("its players must name both X and O")
+        return cls(
+            start,
+            round(fields.budget_ms),
+            fields.players,
+            moves,
+            fields.winner,
+            fields.reason,
+            fields.detail or "",
+            fields.game,
+            fields.seed,
+            fields.introductions or {},
+            fields.tournament,
+        )
+
+
+class _Line(msgspec.Struct, gc=False):
+    """A record as the file spells it."""
+
+    format: int
+    k: int
+    gravity: bool
+    board: tuple[str, ...]
+    budget_ms: Milliseconds
+    players: dict[Side, str]
+    moves: tuple[PlayedMove, ...]
+    winner: Side | None
+    reason: Reason
+    side: Side = Side.X
+    detail: str | None = None
+    game: int | None = None
+    seed: int | None = None
+    introductions: dict[Side, Greeting] | None = None
+    tournament: Fixture | None = None
+
+
+_DECODER = msgspec.json.Decoder(_Line)
+_position = lru_cache(maxsize=1024)(Position)
+
+
+def _decode_patiently(line: str | bytes) -> _Line:
+    """Names what is wrong with a line. Also reads null utterances, and file names that are not Unicode."""
+
+    def without_silence(fields: dict[str, object]) -> dict[str, object]:
+        if fields.get("utterance") is None:
+            fields.pop("utterance", None)
+        return fields
+
+    try:
+        fields = json.loads(line if isinstance(line, str) else line.decode(), object_hook=without_silence)
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8 text") from None
+    except ValueError, RecursionError:
+        raise ValueError("it is not JSON") from None
+    if isinstance(fields, dict):
+        _check_format(fields.get("format", FORMAT))
+    try:
+        return msgspec.convert(fields, _Line)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error)) from None
+
+
+def _check_format(number: object) -> None:
+    if number != FORMAT:
+        raise ValueError(f"its format is {number!r:.20}, and this version reads {FORMAT}")
+
+
+def _check_moves(start: Position, moves: tuple[PlayedMove, ...]) -> None:
+    """Only what is quick to see: judging every move again would take far longer than reading it."""
+    rows, columns, last = start.rows, start.columns, None
+    for move in moves:
+        if move.row >= rows or move.column >= columns or move.side is last:
+            number = next(number for number, other in enumerate(moves, 1) if other is move)
+            fault = "is out of turn" if move.side is last else start.why_illegal(move.square)
+            raise ValueError(f"move {number} (row {move.row}, column {move.column}) {fault}")
+        last = move.side
 
 
 def read_records(path: Path) -> Iterator[Record]:
     """Each record in a file. A last line that was cut short while it was being written is left out."""
     try:
-        with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
-                if line.isspace() or _is_torn(line):
-                    continue
-                try:
-                    yield Record.from_json(line)
-                except ValueError as error:
-                    raise RecordsError(f"line {number} of {path} is not a game record: {error}") from None
+        with path.open("rb", buffering=_BLOCK) as file:
+            yield from _parse(iter(partial(file.readline, MAX_LINE_BYTES), b""), path)
     except OSError as error:
         raise RecordsError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _parse(lines: Iterator[bytes], path: Path) -> Iterator[Record]:
+    """Skips blank lines, comments, and a title above the records. Such text alone is another kind of file."""
+    begun, titles = False, 0
+    refusal: RecordsError | None = None
+    for number, line in enumerate(lines, 1):
+        try:
+            if len(line) == MAX_LINE_BYTES:
+                raise RecordsError(f"line {number} of {path} is over {MAX_LINE_BYTES >> 20} MiB long")
+            record = Record.from_json(line := line.removeprefix(BOM_UTF8))
+        except ValueError as error:
+            if not line.strip() or _is_torn(line):
+                continue
+            fault = RecordsError(f"line {number} of {path} is not a game record: {error}")
+            refusal = refusal or fault
+            if not line.lstrip().startswith((b"#", b"//")):
+                titles += 1
+                if begun or b"{" in line or b"}" in line:
+                    raise fault from None
+                if titles > _MOST_TITLE_LINES:
+                    break
+        else:
+            begun = True
+            yield record
+    if refusal and not begun:
+        raise refusal
 
 
 def _is_torn(line: bytes) -> bool:
@@ -184,12 +272,7 @@ class RecordsFile:
             raise
 
     def append(self, record: Record) -> None:
-        line = f"{record.to_json()}\n".encode()
-        try:
-            while line:
-                line = line[os.write(self._descriptor, line) :]
-        except OSError as error:
-            raise RecordsError(f"cannot write {self.path}: {error.strerror}") from None
+        self._write(f"{record.to_json()}\n".encode())
 
     def __enter__(self) -> Self:
         return self
@@ -198,6 +281,16 @@ class RecordsFile:
         if self._created and not os.fstat(self._descriptor).st_size:
             self.path.unlink(missing_ok=True)
         os.close(self._descriptor)
+
+    def _write(self, line: bytes) -> None:
+        written = 0
+        try:
+            while written < len(line):
+                written += os.write(self._descriptor, line[written:])
+        except OSError as error:
+            with suppress(OSError):  # Were room found for a later line, it would be joined to this stump.
+                os.ftruncate(self._descriptor, os.fstat(self._descriptor).st_size - written)
+            raise RecordsError(f"cannot write {self.path}: {error.strerror}") from None
 
     def _claim(self) -> None:
         try:
@@ -214,10 +307,10 @@ class RecordsFile:
         size = start = os.fstat(self._descriptor).st_size
         tail = b""
         while start and b"\n" not in tail:
-            start = max(0, start - _TAIL_BLOCK)
+            start = max(0, start - _BLOCK)
             tail = os.pread(self._descriptor, size - start, start)
         if unended := tail.rpartition(b"\n")[2]:
-            if _is_torn(unended):
-                os.ftruncate(self._descriptor, size - len(unended))
+            if _is_torn(stump := unended.removeprefix(BOM_UTF8)):
+                os.ftruncate(self._descriptor, size - len(stump))
             else:
-                os.write(self._descriptor, b"\n")
+                self._write(b"\n")
