@@ -25,6 +25,10 @@ class Limits:
     def depths(self) -> range:
         return range(1, min(self.depth or MAX_DEPTH, MAX_DEPTH) + 1)
 
+    def is_spent(self, searcher: Searcher) -> bool:
+        out_of_nodes = self.nodes is not None and searcher.nodes >= self.nodes
+        return out_of_nodes or bool(self.stop_flag[0]) or time.monotonic() >= self.deadline
+
     def impose(self, searcher: Searcher, share: float = 1) -> None:
         part = self.part(searcher, share)
         searcher.limit(part.deadline - time.monotonic(), self.stop_flag, part.nodes)

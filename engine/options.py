@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from kinarow.engine.personalities import DEFAULT_PERSONALITY, find_voice, is_built_in
+from kinarow.protocol.levels import LEVELS
 lazy from kinarow.engine.personalities.voice import read_voice
 
-NAMES = ("personality", "author", "depth", "nodes", "pace", "threads", "memory", "book")
+NAMES = ("personality", "level", "author", "depth", "nodes", "pace", "threads", "memory", "book")
 DEFAULT_AUTHOR = "the kinarow team"
 MAX_AUTHOR = 200
 MAX_THREADS = 64
@@ -27,6 +28,7 @@ class Options:
     threads: int = 1
     memory: int | None = None
     book: bool = True
+    level: int = LEVELS[-1]
 
 
 def parse_options(text: str) -> Options:
@@ -46,8 +48,10 @@ def parse_options(text: str) -> Options:
         raise ValueError(f"the engine's memory is {MEGABYTES[0]} to {MEGABYTES[-1]} MB, not {memory}")
     if (book := settings.get("book", "on").lower()) not in ("on", "off"):
         raise ValueError(f"the engine's book is on or off, not {book!r}")
+    if (level := settings.get("level", str(LEVELS[-1]))) not in map(str, LEVELS):
+        raise ValueError(f"the engine's level is from {LEVELS[0]} to {LEVELS[-1]}, not {level!r}")
     depth, nodes = _count("depth", settings), _count("nodes", settings)
-    return Options(voice_file, author, depth, nodes, pace, threads, memory, book == "on")
+    return Options(voice_file, author, depth, nodes, pace, threads, memory, book == "on", int(level))
 
 
 def _settings(text: str) -> dict[str, str]:

@@ -1,17 +1,20 @@
 """The engine's answers to the protocol's methods."""
 
 import time
+from dataclasses import replace
 lazy from collections.abc import Callable
 
 from kinarow.engine.options import Options
 from kinarow.engine.personalities import IDENTITY, VoiceError, read_identity
 from kinarow.protocol.codec import ProtocolError
 from kinarow.protocol.introductions import PROTOCOL_VERSION, Introduce, Introduction
+from kinarow.protocol.levels import LEVELS
 from kinarow.protocol.schema import Message
 from kinarow.protocol.serving import Methods, Player
 lazy from kinarow.engine.effort import Limits
 
 # `introduce` is answered without loading any of these.
+lazy from kinarow.engine.levels import choose_at_level
 lazy from kinarow.engine.personalities.commentator import Commentator
 lazy from kinarow.engine.personalities.voice import read_voice
 lazy from kinarow.engine.textbook.game import best_move_in_time, info_of
@@ -77,7 +80,9 @@ class EnginePlayer(Player):
     def move(self, turn: Turn) -> Move:
         game, commentator = self._prepared("move")
         position = turn.position(game).unfinished()
-        if self._has_kernel:
+        if self._has_kernel and (level := self._options.level) < LEVELS[-1]:
+            info = choose_at_level(self._thinker, position, self._limits(turn.budget_ms), level, game.seed)
+        elif self._has_kernel:
             info = self._thinker.choose(position, self._limits(turn.budget_ms), game.seed or 0, self._report)
         else:
             found = best_move_in_time(position, self._deadline(turn.budget_ms), max_depth=self._options.depth)
@@ -98,7 +103,13 @@ class EnginePlayer(Player):
             raise ProtocolError("`count` must be at least 1")
         thinker = self._thinker
         position, limits = question.position.unfinished(), self._limits(question.budget_ms)
-        return Analysis(thinker.analyse(position, limits, min(question.count, 64), self._report))
+        limits = replace(limits, proves=question.prove)
+
+        def report(so_far: Analysis) -> None:
+            self._report(so_far.moves[0])
+            self._report(so_far, "analysis")
+
+        return thinker.analyse(position, limits, min(question.count, 64), report)
 
     def solve(self, question: Question) -> Solution:
         thinker, position = self._thinker, question.position.unfinished()

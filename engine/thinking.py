@@ -10,11 +10,12 @@ from kinarow.engine.deepening import deepen, info_of
 from kinarow.engine.effort import Limits, helped
 from kinarow.engine.hunting import LEVEL, by_chances, first_safe
 from kinarow.engine.kernel.searcher import FEW_CELLS, MATE, Searcher, TranspositionTable
+from kinarow.engine.ranking import Ranking
 from kinarow.engine.solver.book import book_move
 from kinarow.engine.solver.proof import Proof, solution_of
 from kinarow.engine.solver.solver import Solver
 from kinarow.engine.weights import hunters_weights, weights_for
-from kinarow.protocol.messages import Info, Solution
+from kinarow.protocol.messages import Analysis, Info, Solution
 from kinarow.protocol.rules import Position, Square
 
 TABLE_MEGABYTES = 32
@@ -69,17 +70,43 @@ class Thinker:
         return replace(self._decide(position, limits, salt, report), nodes=searcher.nodes)
 
     def analyse(
-        self, position: Position, limits: Limits, count: int, report: Listener = lambda _: None
-    ) -> tuple[Info, ...]:
+        self,
+        position: Position,
+        limits: Limits,
+        count: int,
+        report: Callable[[Analysis], None] = lambda _: None,
+    ) -> Analysis:
         """The best moves, best first: fewer than `count` when the others lose at once or do nothing."""
         searcher = self._begin(position)
         count = min(count, searcher.list_root_moves(False))
-        ranked = tuple(info_of(searcher, index, 0, searcher.evaluate()) for index in range(count))
-        limits.impose(searcher)
-        with self._helped(position, limits, 0, lambda _: None):
-            for ranked in deepen(searcher, limits.depths, count):
-                report(ranked[0])
-        return ranked
+        ranking = Ranking(position, searcher.root_moves(), searcher.empties, count)
+
+        def search(share: float, wanted: int) -> None:
+            ranking.hear(info_of(searcher, index, 0, searcher.evaluate()) for index in range(wanted))
+            limits.impose(searcher, share)
+            with self._helped(position, limits, 0, lambda _: None):
+                for ranked in deepen(searcher, limits.depths, wanted):
+                    ranking.hear(ranked)
+                    report(ranking.analysis(searcher.nodes))
+
+        def prove(subject: Position, weak: bool) -> Proof:
+            self._turn_to(subject)
+            *_, proof = self._prove(subject, for_proofs.part(searcher, 0.6), weak)
+            return proof
+
+        is_solvable = searcher.empties <= SOLVABLE[position.gravity]
+        search((0.1 if is_solvable else 0.7) if limits.proves else 1, count)
+        if limits.proves:
+            for_proofs = limits.part(searcher, 0.75)
+            for _ in ranking.prove(prove, is_solvable, lambda: for_proofs.is_spent(searcher)):
+                report(ranking.analysis(searcher.nodes))
+            if (unproven := ranking.unproven()) and not limits.is_spent(searcher):
+                self._turn_to(position)
+                searcher.list_root_moves(False)
+                searcher.prefer(unproven)
+                searcher.keep_root_moves(len(unproven))
+                search(1, min(count, len(unproven)))
+        return ranking.analysis(searcher.nodes)
 
     def solve(
         self,
@@ -165,6 +192,12 @@ class Thinker:
         self.table.grow_older()
         self._load(self.searcher, position)
         return self.searcher
+
+    def _turn_to(self, position: Position) -> None:
+        """Another position within one request, whose count of nodes goes on."""
+        nodes = self.searcher.nodes
+        self._load(self.searcher, position)
+        self.searcher.nodes = nodes
 
     def _load(self, searcher: Searcher, position: Position) -> None:
         searcher.load(position, self._weights or weights_for(position.k, position.gravity))

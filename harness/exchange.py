@@ -1,11 +1,17 @@
 """The protocol's trio end: one request to a player and its reply, against the clock."""
 
+from collections.abc import Callable
+
 from kinarow.harness.clock import Clock
 from kinarow.harness.process import PlayerProcess
 from kinarow.harness.records import Reason
 from kinarow.protocol.codec import Decoder, Notification, ProtocolError, Request, Response, encode
 
 MAX_BYTES_PER_REQUEST = 1024 * 1024
+
+type Hearer = Callable[[Notification], None]
+type Stop = Callable[[], bool]
+"""Asked every tick whether the reply is wanted now; an event's `is_set` will do."""
 
 
 class Forfeit(Exception):
@@ -21,7 +27,12 @@ class Forfeit(Exception):
 
 
 async def exchange(
-    process: PlayerProcess, decoder: Decoder, request: Request, limit_ms: int
+    process: PlayerProcess,
+    decoder: Decoder,
+    request: Request,
+    limit_ms: int,
+    hear: Hearer | None = None,
+    stop: Stop | None = None,
 ) -> tuple[Response, float]:
     """The reply and the milliseconds charged for it. The player runs only during this call.
 
@@ -39,12 +50,16 @@ async def exchange(
         if unsent and not (unsent := _send(process, unsent)):
             clock, late = Clock(clock.limit, process.activity), False
             process.thaw()
+        if stop and not unsent and stop():
+            _send(process, encode(Notification("stop", {})))
+            stop = None
         if data := process.read():
             clock.look()  # A quick player may have taken our core since the last look, and moved meanwhile.
-            if (received := received + len(data)) > MAX_BYTES_PER_REQUEST:
+            # An analysis streams for as long as it is given, and only our own engine is asked for one.
+            if (received := received + len(data)) > MAX_BYTES_PER_REQUEST and request.method != "analyse":
                 raise ProtocolError(f"it sent over {MAX_BYTES_PER_REQUEST} bytes and no reply")
             decoder.feed(data)
-        if (response := _reply(decoder, request)) is not None:
+        if (response := _reply(decoder, request, hear)) is not None:
             process.freeze()
         if quota := process.broken_quota():
             raise Forfeit(Reason.CRASH, quota)
@@ -72,12 +87,13 @@ def _send(process: PlayerProcess, data: bytes) -> bytes:
         raise EOFError from None
 
 
-def _reply(decoder: Decoder, request: Request) -> Response | None:
+def _reply(decoder: Decoder, request: Request, hear: Hearer | None) -> Response | None:
     reply = None
     for frame in decoder:
         match frame:
             case Notification():
-                pass
+                if hear:
+                    hear(frame)
             case Request():
                 raise ProtocolError(f"it sent a request, {frame.method!r:.60}, and only the harness may")
             case Response() if frame.id == request.id and reply is None:

@@ -1,19 +1,20 @@
 """A player's place at the board: its three methods under their limits, and a new process after a forfeit."""
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import trio
 
-from kinarow.harness.exchange import Forfeit, exchange
+from kinarow.harness.exchange import Forfeit, Hearer, Stop, exchange
 from kinarow.harness.limits import Limits
 from kinarow.harness.process import PlayerProcess
 from kinarow.harness.records import Reason
 from kinarow.harness.specs import PlayerSpec, SpecError
-from kinarow.protocol.codec import Decoder, Fields, ProtocolError, Request
+from kinarow.protocol.codec import Decoder, Fields, Notification, ProtocolError, Request
 from kinarow.protocol.introductions import PROTOCOL_VERSION, Introduce, Introduction
-from kinarow.protocol.messages import Move, Prepare, Readiness, Turn
+from kinarow.protocol.messages import Info, Move, Prepare, Readiness, Turn
 from kinarow.protocol.schema import Message, read
 
 MAX_TEXT = 1000
@@ -72,15 +73,24 @@ class Seat(trio.abc.AsyncResource):
         readiness, _ = await self.call("prepare", game.to_map(), Readiness, self.limits.prepare_ms)
         return readiness
 
-    async def move(self, turn: Turn) -> tuple[Move, float]:
-        """The move, which may be illegal, and the milliseconds that it took."""
-        move, ms = await self.call("move", turn.to_map(), Move, turn.budget_ms + self.limits.grace_ms)
+    async def move(
+        self, turn: Turn, hear: Callable[[Info], None] | None = None, stop: Stop | None = None
+    ) -> tuple[Move, float]:
+        """The move, which may be illegal, and the milliseconds that it took. `hear` gets each `info` sent."""
+        limit_ms = turn.budget_ms + self.limits.grace_ms
+        move, ms = await self.call("move", turn.to_map(), Move, limit_ms, hearing("info", Info, hear), stop)
         if move.utterance and len(move.utterance) > MAX_TEXT:
             move = replace(move, utterance=move.utterance[:MAX_TEXT])
         return move, ms
 
     async def call[M: Message](
-        self, method: str, params: Fields, result: type[M], limit_ms: int
+        self,
+        method: str,
+        params: Fields,
+        result: type[M],
+        limit_ms: int,
+        hear: Hearer | None = None,
+        stop: Stop | None = None,
     ) -> tuple[M, float]:
         """Any method of a player that is running: its result, and the milliseconds that it took."""
         if self.process is None:
@@ -89,7 +99,7 @@ class Seat(trio.abc.AsyncResource):
         try:
             try:
                 request = Request(self._requests, method, {**params, "limit_ms": limit_ms})
-                response, ms = await exchange(self.process, self._decoder, request, limit_ms)
+                response, ms = await exchange(self.process, self._decoder, request, limit_ms, hear, stop)
                 if response.error is not None:
                     raise _refusal(str(response.error)[:MAX_TEXT])
                 return read(result, response.result), ms
@@ -128,6 +138,19 @@ class Seat(trio.abc.AsyncResource):
                 how = f"exited with status {status}"
         said = f"; its log ends: {last_words}" if last_words else ""
         return Forfeit(Reason.CRASH, f"{how} before it answered `{method}`{said}")
+
+
+def hearing[M: Message](method: str, kind: type[M], hear: Callable[[M], None] | None) -> Hearer | None:
+    """Passes on the notifications of one method. A malformed one is ignored, as it is when nobody listens."""
+    if hear is None:
+        return None
+
+    def pass_on(notification: Notification) -> None:
+        if notification.method == method:
+            with suppress(ProtocolError):
+                hear(read(kind, notification.params))
+
+    return pass_on
 
 
 def _refusal(error: str) -> Forfeit:

@@ -45,6 +45,7 @@ class Info(Message):
     """What a search found: part of a move's result, and the params of the `info` notification.
 
     `score` is for the side to move. `plies` is set with a forced win or loss: the most moves left.
+    `proven` is set where `analyse` has proven the win, loss or draw, and `exact` where its length too.
     """
 
     depth: int | None = None
@@ -52,6 +53,8 @@ class Info(Message):
     score: float | None = None
     line: tuple[Square, ...] | None = None
     plies: int | None = None
+    proven: bool | None = None
+    exact: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,21 @@ class Question(Message):
     count: int = 1
     weak: bool = False
     fresh: bool = False
+    prove: bool = False
+
+    @classmethod
+    def about(
+        cls,
+        position: Position,
+        budget_ms: int,
+        *,
+        count: int = 1,
+        weak: bool = False,
+        fresh: bool = False,
+        prove: bool = False,
+    ) -> Question:
+        game = position.board, position.k, position.gravity, position.side
+        return cls(*game, budget_ms, count, weak, fresh, prove)
 
     @property
     def position(self) -> Position:
@@ -88,9 +106,14 @@ class Question(Message):
 
 @dataclass(frozen=True)
 class Analysis(Message):
-    """The result of `analyse`: the best `count` moves, best first, each at the head of its line."""
+    """The result of `analyse`: the best `count` moves, best first, each at the head of its line.
+
+    `proven` and `exact` are set where the first move's are, and no other move can do better in that respect.
+    """
 
     moves: tuple[Info, ...]
+    proven: bool | None = None
+    exact: bool | None = None
 
 
 @dataclass(frozen=True)

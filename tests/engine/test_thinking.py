@@ -159,7 +159,7 @@ def test_beats_random_play_for_any_k(thinker, game):
 
 
 def test_analysis_ranks_distinct_moves(thinker):
-    ranked = thinker.analyse(play_moves(parse_game("gomoku"), "h8 i9 j8"), effort(depth=6), 4)
+    ranked = thinker.analyse(play_moves(parse_game("gomoku"), "h8 i9 j8"), effort(depth=6), 4).moves
     assert len({info.line[0] for info in ranked}) == 4
     assert [info.score for info in ranked] == sorted((info.score for info in ranked), reverse=True)
 
