@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from kinarow.harness.exchange import Forfeit
+from kinarow.harness.exchange import Forfeit, Stop
 from kinarow.harness.records import Greeting, PlayedMove, Reason, Record
 from kinarow.harness.seat import MAX_TEXT, Seat
 from kinarow.harness.tasks import open_plain_nursery
 from kinarow.protocol.introductions import MAX_NICKNAME
-from kinarow.protocol.messages import Prepare, Turn
+from kinarow.protocol.messages import Info, Prepare, Turn
 from kinarow.protocol.notation import square_name
 from kinarow.protocol.rules import Position, Side, Square
 
@@ -76,13 +76,7 @@ async def _introduce(seats: Seats) -> tuple[dict[Side, Greeting], dict[Side, For
 
     async def introduce(side: Side) -> None:
         try:
-            said = await seats[side].introduce()
-            greetings[side] = Greeting(
-                said.name[:MAX_TEXT],
-                said.nickname[:MAX_NICKNAME],
-                said.author[:MAX_TEXT],
-                said.introduction[:MAX_TEXT],
-            )
+            greetings[side] = await greet(seats[side])
         except Forfeit as forfeit:
             faults[side] = forfeit
 
@@ -90,6 +84,16 @@ async def _introduce(seats: Seats) -> tuple[dict[Side, Greeting], dict[Side, For
         for side in Side:
             nursery.start_soon(introduce, side)
     return greetings, faults
+
+
+async def greet(seat: Seat) -> Greeting:
+    said = await seat.introduce()
+    return Greeting(
+        said.name[:MAX_TEXT],
+        said.nickname[:MAX_NICKNAME],
+        said.author[:MAX_TEXT],
+        said.introduction[:MAX_TEXT],
+    )
 
 
 def _judge_absence(start: Position, faults: dict[Side, Forfeit]) -> Verdict:
@@ -104,25 +108,41 @@ def _judge_absence(start: Position, faults: dict[Side, Forfeit]) -> Verdict:
 
 
 async def _play(game: Game, seats: Seats, moves: list[PlayedMove], watch: Watcher | None) -> Verdict:
-    position, remark, line = game.start, None, list[Square]()
+    position, remark, verdict = game.start, None, None
     while True:
         if watch:
             watch(Progress(game, seats, position, tuple(moves)))
-        side = position.side
-        if line:
-            ends = (square_name(square, position.rows) for square in (line[0], line[-1]))
-            return side.opponent, Reason.LINE, " to ".join(ends)
-        if position.is_full():
-            return None, Reason.DRAW, "no legal move is left"
+        if verdict:
+            return verdict
         try:
-            move, ms = await seats[side].move(Turn(position.board, side, game.budget_ms, remark))
+            move = await ask_for_move(seats[position.side], position, game.budget_ms, remark)
         except Forfeit as forfeit:
-            return side.opponent, forfeit.reason, forfeit.detail
-        square, remark = move.square, move.utterance or None
-        if fault := position.why_illegal(square):
-            await seats[side].kill()
-            name = f" ({square_name(square, position.rows)})" if square in position else ""
-            return side.opponent, Reason.ILLEGAL, f"row {square.row}, column {square.column}{name} {fault}"
-        moves.append(PlayedMove(side, *square, round(ms, 2), remark or ""))
-        position = position.play(square)
-        line = position.line_through(square)
+            return position.side.opponent, forfeit.reason, forfeit.detail
+        moves.append(move)
+        position, remark = position.play(square := move.square), move.utterance or None
+        verdict = judge_move(position, square)
+
+
+async def ask_for_move(
+    seat: Seat,
+    position: Position,
+    budget_ms: int,
+    remark: str | None,
+    hear: Callable[[Info], None] | None = None,
+    stop: Stop | None = None,
+) -> PlayedMove:
+    """A legal move, or a Forfeit."""
+    move, ms = await seat.move(Turn(position.board, position.side, budget_ms, remark), hear, stop)
+    if fault := position.why_illegal(square := move.square):
+        await seat.kill()
+        name = f" ({square_name(square, position.rows)})" if square in position else ""
+        raise Forfeit(Reason.ILLEGAL, f"row {square.row}, column {square.column}{name} {fault}")
+    return PlayedMove(position.side, *square, round(ms, 2), move.utterance or "")
+
+
+def judge_move(after: Position, square: Square) -> Verdict | None:
+    """The verdict, if the move has ended the game."""
+    if line := after.line_through(square):
+        ends = (square_name(end, after.rows) for end in (line[0], line[-1]))
+        return after.side.opponent, Reason.LINE, " to ".join(ends)
+    return (None, Reason.DRAW, "no legal move is left") if after.is_full() else None
