@@ -31,7 +31,7 @@ class Scripted:
             raise self.ready
         return Readiness(self.ready, f"{self.spec.name} will not")
 
-    async def move(self, turn):
+    async def move(self, turn, hear, stop):
         self.heard.append(turn)
         return Move(*self.moves.pop(0)), 1.234
 
