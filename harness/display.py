@@ -1,25 +1,20 @@
-"""Shows a match on a terminal as it goes. All drawing is done off the event loop."""
+"""Shows a match on a terminal as it goes."""
 
-import threading
-import time
 from collections import deque
-from datetime import timedelta
-from typing import Self
+from collections.abc import Iterator
+from typing import override
 
 lazy from rich.console import Console, Group, RenderableType
-lazy from rich.live import Live
-lazy from rich.progress_bar import ProgressBar
 lazy from rich.table import Table
 lazy from rich.text import Text
 
 from kinarow.harness.game import Progress
+from kinarow.harness.live import NARROW, LiveView
 from kinarow.harness.records import Record
-from kinarow.harness.score import Score, printable
+from kinarow.harness.score import Score, printable, sprt_trend
 from kinarow.protocol.notation import column_name, square_name
 from kinarow.protocol.rules import EMPTY, FORBIDDEN, Position, Side, Square
 
-_FRAME_SECONDS = 0.1
-_SHARE_OF_A_CORE = 0.05
 _FEW_GAMES = 4
 """Up to this many, each game's last board and moves stay on the screen; beyond it, a line a game."""
 _MANY_GAMES = 100
@@ -27,32 +22,19 @@ _MANY_GAMES = 100
 _COLOURS = {Side.X: "red", Side.O: "cyan"}
 _LEAST_TALK_WIDTH = 36
 _LEAST_UTTERANCE_WIDTH = 24
-_NARROW = 70
-"""Below this many columns the moves go under the board, and there is no bar."""
 _TALK_LINES_UNDER = 3
 _FRAME_LINES = 6
 
 
-class Display:
-    """Use it in `with`. `watch` and `finish` only leave notes for a thread, so they never wait."""
+class Display(LiveView):
+    """`watch` and `finish` only leave notes for the thread that draws, so they never wait."""
 
     def __init__(self, score: Score, games: int) -> None:
+        super().__init__(games, score.games)
         self._score = score
-        self._games = games
-        self._began = time.monotonic()
-        self._done_before = score.games
         self._playing: dict[int | None, Progress] = {}
+        self._shown: Progress | None = None
         self._finished: deque[tuple[Record, Progress | None]] = deque()
-        self._over = threading.Event()
-        self._painter = threading.Thread(target=self._paint, daemon=True)
-
-    def __enter__(self) -> Self:
-        self._painter.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._over.set()
-        self._painter.join()
 
     def watch(self, progress: Progress) -> None:
         self._playing[progress.game.number] = progress
@@ -62,25 +44,19 @@ class Display:
         if self._games <= _MANY_GAMES:
             self._finished.append((record, progress))
 
-    def _paint(self) -> None:
-        console = Console(stderr=True, highlight=False)
-        shown = None
-        with Live(
-            console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
-        ) as live:
-            while True:
-                over = self._over.is_set()
-                while self._finished:
-                    live.update(Group())
-                    console.print(self._result(*self._finished.popleft(), console))
-                if over:
-                    return
-                # The oldest game in play, or between games the one just seen.
-                shown = next(iter(self._playing.copy().values()), shown if self._games > _FEW_GAMES else None)
-                began = time.thread_time()
-                game = [self._game(shown, console, whole=False)] if shown else []
-                live.update(Group(*game, self._bar(console)), refresh=True)
-                self._over.wait(max(_FRAME_SECONDS, (time.thread_time() - began) / _SHARE_OF_A_CORE))
+    @override
+    def _news(self, console: Console) -> Iterator[RenderableType]:
+        while self._finished:
+            yield self._result(*self._finished.popleft(), console)
+
+    @override
+    def _frame(self, console: Console) -> RenderableType:
+        # The oldest game in play, or between games the one just seen.
+        last = self._shown if self._games > _FEW_GAMES else None
+        self._shown = next(iter(self._playing.copy().values()), last)
+        game = [self._game(self._shown, console, whole=False)] if self._shown else []
+        score = self._score
+        return Group(*game, self._bar(console, score.games, sprt_trend(score.pairs), score.headline()))
 
     def _result(self, record: Record, progress: Progress | None, console: Console) -> RenderableType:
         line = Text.assemble((f"Game {record.game}: ", "bold"), self._score.outcome(record))
@@ -93,7 +69,7 @@ class Display:
         for side, tally in sorted(self._score.tallies(progress.game.number).items(), reverse=True):
             heading.append(f"   {side} ", f"bold {_COLOURS[side]}").append(tally.name)
         position, last = progress.position, progress.moves[-1].square if progress.moves else None
-        if console.width < _NARROW:
+        if console.width < NARROW:
             height = console.height - _FRAME_LINES - _TALK_LINES_UNDER
             talk = _talk(progress, console, console.width)[-_TALK_LINES_UNDER:]
             return Group(heading, *draw_board(position, last, console.width, height), *talk, Text())
@@ -105,20 +81,6 @@ class Display:
         talk = _talk(progress, console, console.width - max(map(len, board)) - 3)
         both.add_row(Group(*board), Group(*(talk if whole and len(progress.moves) <= 30 else talk[-lines:])))
         return Group(heading, Text(), both, Text())
-
-    def _bar(self, console: Console) -> RenderableType:
-        done, seconds = self._score.games, time.monotonic() - self._began
-        pace = seconds / (done - self._done_before) if done > self._done_before else 0
-        left = f", {timedelta(seconds=round(pace * (self._games - done)))} left" if pace else ""
-        if trend := self._score.trend():  # The test may end the match at any time.
-            left = f", {trend}"
-        count = Text(f"{done:,}/{self._games:,}{left}", no_wrap=True)
-        headline = Text(self._score.headline(), "bold")
-        if console.width < _NARROW:
-            return Group(count, headline)
-        row = Table.grid(padding=(0, 2))
-        row.add_row(ProgressBar(total=self._games, completed=done, width=20), count, headline)
-        return row
 
 
 def draw_board(position: Position, last: Square | None, width: int, height: int) -> list[Text]:

@@ -75,15 +75,6 @@ class Score:
         ]
         return f"{self.first.name} {points[0]} - {points[1]} {self.second.name}"
 
-    def trend(self) -> str:
-        """How near the sequential test is to a verdict, if there is one."""
-        sprt = self.pairs.sprt
-        return (
-            f"LLR {sprt.llr(self.pairs.counts[:]):+z.2f} of \N{PLUS-MINUS SIGN}{LLR_BOUND:.2f}"
-            if sprt
-            else ""
-        )
-
     def outcome(self, record: Record) -> str:
         """One game's result, in a line."""
         tallies, detail = self.tallies(record.game), printable(record.detail)
@@ -124,13 +115,26 @@ class Score:
                 f"  95% intervals from {_count(found.pairs, 'pair')} of games;"
                 f" likelihood of superiority {found.superiority:.1%}"
             )
-        if sprt := self.pairs.sprt:
-            verdict = {
-                True: f"H1 accepted, Elo {sprt.elo1:+g} rather than {sprt.elo0:+g}",
-                False: f"H0 accepted, Elo {sprt.elo0:+g} rather than {sprt.elo1:+g}",
-                None: "undecided",
-            }[self.pairs.verdict]
-            yield f"SPRT: {verdict} ({self.trend()} after {_count(found.pairs, 'pair')})"
+        if self.pairs.sprt:
+            yield sprt_verdict(self.pairs)
+
+
+def sprt_trend(pairs: Pairs) -> str:
+    """How near the sequential test is to a verdict, if there is one."""
+    if not pairs.sprt:
+        return ""
+    return f"LLR {pairs.sprt.llr(pairs.counts[:]):+z.2f} of \N{PLUS-MINUS SIGN}{LLR_BOUND:.2f}"
+
+
+def sprt_verdict(pairs: Pairs) -> str:
+    sprt = pairs.sprt
+    assert sprt
+    verdict = {
+        True: f"H1 accepted, Elo {sprt.elo1:+g} rather than {sprt.elo0:+g}",
+        False: f"H0 accepted, Elo {sprt.elo0:+g} rather than {sprt.elo1:+g}",
+        None: "undecided",
+    }[pairs.verdict]
+    return f"SPRT: {verdict} ({sprt_trend(pairs)} after {_count(sum(pairs.counts), 'pair')})"
 
 
 def _count(number: int, noun: str) -> str:

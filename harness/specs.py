@@ -1,12 +1,15 @@
 """Players as users name them, and the command behind each name."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+
+lazy from kinarow.harness.confinement.belongings import Belongings
 
 PLAYERS_HELP = """\
 players:
@@ -16,6 +19,8 @@ players:
   'cmd:node player.mjs'                     any program that speaks the protocol
   gomocup:./pbrain-pela                     a Gomocup brain
   faulty:hang@3                             misbehaves at its third move"""
+
+BUILT_IN_NAMES = ("engine", "random", "minimax", "ab", "ab-cutoff")
 
 
 class SpecError(ValueError):
@@ -37,12 +42,22 @@ class Origin(Enum):
 
 @dataclass(frozen=True)
 class PlayerSpec:
-    """`name` is as typed. `words` are the part of the command that the user supplied."""
+    """`name` is as typed. `words` are the part of the command that the user supplied.
+
+    `belongings`, if given, spare every start of this player or a rival a search for its files.
+    """
 
     name: str
     origin: Origin
     command: tuple[str, ...]
     words: tuple[str, ...] = ()
+    belongings: Belongings | None = field(default=None, compare=False)
+
+    @property
+    def cores(self) -> int:
+        """How many it thinks on, as far as its name tells."""
+        threads = re.search(r"^engine:.*\bthreads\s*=\s*([1-9][0-9]?)", self.name)
+        return int(threads[1]) if threads else 1
 
 
 def parse_player(text: str) -> PlayerSpec:
@@ -62,8 +77,12 @@ def parse_player(text: str) -> PlayerSpec:
         case "gomocup":
             words = _command_line(kind, rest)
             return PlayerSpec(text, Origin.COMMAND, _module("adapters.gomocup.host", *words), words)
-    file = _python_file(text)
-    return PlayerSpec(text, Origin.FILE, _module("adapters.host", file), (file,))
+    return file_player(text, _python_file(text))
+
+
+def file_player(name: str, path: Path) -> PlayerSpec:
+    file = str(path.absolute())
+    return PlayerSpec(name, Origin.FILE, _module("adapters.host", file), (file,))
 
 
 def _module(name: str, *arguments: str) -> tuple[str, ...]:
@@ -91,14 +110,14 @@ def _command_line(kind: str, line: str) -> tuple[str, ...]:
     raise SpecError(f"{program} is not executable: put its interpreter before it, or chmod +x it")
 
 
-def _python_file(text: str) -> str:
+def _python_file(text: str) -> Path:
     path = os.path.expanduser(text)
     is_python = path.lower().endswith(".py")
     if os.path.isdir(path):
         raise SpecError(f"{text} is a folder: name the player's Python file")
     if os.path.isfile(path):
         if is_python:
-            return str(Path(path).absolute())
+            return Path(path)
         raise SpecError(f"{text} is not a .py file: for a program write cmd:{text} or gomocup:{text}")
     if is_python or os.sep in text:
         raise SpecError(f"there is no file {text}")

@@ -23,8 +23,8 @@ from kinarow.harness.cli.match_options import (
     chosen_openings,
     find_balanced,
 )
-from kinarow.harness.cli.match_running import run_to_end
 from kinarow.harness.cli.options import Parser, whole_number
+from kinarow.harness.cli.running import run_to_end
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.match import SEEDS, Match, first_players_side
 from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records

@@ -14,7 +14,7 @@ from kinarow.harness.cli.options import Parser, read_text, whole_number
 from kinarow.harness.elo import Sprt
 from kinarow.harness.exchange import Forfeit
 from kinarow.harness.limits import Limits
-from kinarow.harness.match import DEFAULT_BUDGET_MS, cores
+from kinarow.harness.match import DEFAULT_BUDGET_MS, DEFAULT_GAMES, cores
 from kinarow.protocol.rules import Position, RuleError
 lazy from kinarow.harness.balance import balanced_openings
 lazy from kinarow.harness.openings import parse_openings, random_openings
@@ -24,6 +24,7 @@ MAX_OPENINGS_CHARACTERS = 10_000_000
 MAX_RANDOM_OPENINGS = 5000
 MAX_BALANCED_OPENINGS = 500
 MAX_TESTED_ELO = 1000
+SPRT_GAMES = 10_000
 BALANCED = "balanced"
 RANDOM = "random"
 
@@ -31,7 +32,40 @@ _DESCRIPTORS_PER_JOB = 24
 _SPARE_DESCRIPTORS = 16
 
 
-def add_pace_options(parser: Parser) -> None:
+def add_series_options(parser: Parser, games_help: str) -> None:
+    add = parser.add_argument
+    add(
+        "--games",
+        type=whole_number(1, 10**9),
+        metavar="N",
+        help=f"{games_help} (default: {DEFAULT_GAMES}, or two for each opening in a file)",
+    )
+    add(
+        "--sprt",
+        type=sequential_test,
+        metavar="ELO0,ELO1",
+        help=f"stop once it is clear which is the first player's lead (default --games: {SPRT_GAMES:,})",
+    )
+    add("--openings", metavar="FILE|random|balanced", help="start from these; both sides of each are played")
+    add("--seed", type=int, metavar="N", help="repeats the random openings and the players' random choices")
+    add("--logs", type=Path, metavar="FOLDER", help="keeps what the players print, a file a game and side")
+
+
+def chosen_series(
+    options: argparse.Namespace, start: Position, seed: int, rounds: int = 1
+) -> tuple[list[Position], int]:
+    """The openings for all the rounds, and how many games a round has."""
+    games = options.games or (SPRT_GAMES if options.sprt else DEFAULT_GAMES)
+    if options.openings is None or start.why_over():
+        return [start], games
+    openings = chosen_openings(options.openings, start, games * rounds, seed)
+    once_each = 2 * len(openings)
+    return openings, options.games or (
+        min(games, once_each) if options.openings in (RANDOM, BALANCED) else once_each
+    )
+
+
+def add_pace_options(parser: Parser, jobs: int | None = 1) -> None:
     parser.add_argument(
         "--budget",
         type=whole_number(1, MAX_MS),
@@ -42,9 +76,9 @@ def add_pace_options(parser: Parser) -> None:
     parser.add_argument(
         "--jobs",
         type=whole_number(1, 10**9),
-        default=1,
+        default=jobs,
         metavar="N",
-        help="games at once, at most one a core (default: 1)",
+        help=f"games at once, at most one a core (default: {jobs or 'that many'})",
     )
 
 

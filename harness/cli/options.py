@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NoReturn, override
 
@@ -54,12 +55,15 @@ def read_text(path: Path, limit: int) -> str:
     return text
 
 
-def add_game_options(parser: Parser, default: str = DEFAULT_GAME) -> None:
-    """`default` is what the help says is played when no game is named."""
-    group = parser.add_argument_group("which game")
+def add_game_options(parser: Parser, default: str = DEFAULT_GAME, several: bool = False) -> None:
+    """`default` is what the help says is played when no game is named. With `several`, games make lists."""
+    group = parser.add_argument_group(
+        "which game", "Repeat --game or --board for several." if several else None
+    )
+    add_game = partial(group.add_argument, action="append" if several else "store")
     names = ", ".join(NAMED_GAMES)
-    group.add_argument("--game", help=f"ROWSxCOLUMNS:K[:gravity], or {names} (default: {default})")
-    group.add_argument("--board", type=Path, metavar="FILE", help="one line a row, of . - X O; needs --k")
+    add_game("--game", help=f"ROWSxCOLUMNS:K[:gravity], or {names} (default: {default})")
+    add_game("--board", type=Path, metavar="FILE", help="one line a row, of . - X O; needs --k")
     group.add_argument("--k", type=int, help="how many in a row win on --board")
     group.add_argument("--gravity", action="store_true", help="stones fall on --board")
     group.add_argument("--moves", default="", help="moves already made: 'h8 i9', or with gravity 4453")

@@ -20,15 +20,21 @@ _LONGEST_SOURCE = 2_000_000
 
 @dataclass(frozen=True)
 class Belongings:
-    """`script` is what the command runs, `named` each path in it, and `modules` what the script imports."""
+    """`script` is what the command runs, `named` each path in it, and `modules` what the script imports.
+
+    `home` is a folder that is known to be all this player's, and may be above its `folder`.
+    """
 
     folder: Path
     script: Path | None
     named: frozenset[Path]
     modules: frozenset[Path]
+    home: Path | None = None
 
 
 def belongings(spec: PlayerSpec) -> Belongings:
+    if spec.belongings:
+        return spec.belongings
     if spec.origin is Origin.FILE:
         named = scripts = [Path(spec.words[0]).resolve()]
     else:
@@ -78,19 +84,25 @@ def _imported_by(script: Path) -> frozenset[Path]:
                 beside.setdefault(entry.name.partition(".")[0], []).append(entry)
     found, unread = set[Path](), [script]
     while unread:
-        for name in _imported_names(unread.pop()):
+        for name in imported_names(unread.pop()):
             modules = beside.pop(name, [])
             found.update(modules)
             unread += modules
     return frozenset(found - {script})
 
 
-def _imported_names(module: Path) -> set[str]:
+def imported_names(module: Path) -> set[str]:
     names: set[str] = set()
     for source in module.rglob("*.py") if module.is_dir() else [module]:
         if source.suffix.lower() in _SCRIPTS and source.is_file():
-            with suppress(OSError), source.open(encoding="utf-8", errors="replace") as file:
-                for line in file.read(_LONGEST_SOURCE).splitlines():
-                    if "import" in line or "require" in line or "from " in line:
-                        names.update(re.findall(r"[\w-]+", line))
+            for line in read_source(source).splitlines():
+                if "import" in line or "require" in line or "from " in line:
+                    names.update(re.findall(r"[\w-]+", line))
     return names - sys.stdlib_module_names
+
+
+def read_source(path: Path) -> str:
+    """Empty if it cannot be read."""
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(_LONGEST_SOURCE)
+    return ""

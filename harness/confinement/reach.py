@@ -80,7 +80,7 @@ def _secrets(rival: Belongings, own: Belongings | None) -> set[Path]:
     secrets |= {path for path in rival.named if path.is_relative_to(own.folder)}
     secrets -= own.named | own.modules
     if rival.script and rival.script != own.script:
-        secrets |= {rival.script, rival.folder}
+        secrets |= {rival.script, rival.folder, rival.home or rival.folder}
     return {path for path in secrets if not (own.script or own.folder).is_relative_to(path)}
 
 
