@@ -51,8 +51,8 @@ def choose_at_level(
         return Info(line=(square,))
     chosen = max(moves, key=lambda move: (move.score or 0) + random.gauss(0, handicap.blur))
     assert chosen.line
-    # A lapse may yet spoil a distant win, so it is not announced.
-    return Info(line=chosen.line[:1]) if _plies_to_win(chosen) else chosen
+    # A lapse may yet spoil a distant win; and so short a look is no ground to call another reply a mistake.
+    return replace(Info() if _plies_to_win(chosen) else chosen, line=chosen.line[:1])
 
 
 def _plies_to_win(move: Info) -> int:

@@ -102,8 +102,11 @@ class EnginePlayer(Player):
         if question.count < 1:
             raise ProtocolError("`count` must be at least 1")
         thinker = self._thinker
-        position, limits = question.position.unfinished(), self._limits(question.budget_ms)
-        limits = replace(limits, proves=question.prove)
+        position = question.position.unfinished()
+        if question.prove:  # Building the tables could take all of a short budget.
+            thinker.get_ready(position)
+            self.arrived = time.monotonic()
+        limits = replace(self._limits(question.budget_ms), proves=question.prove)
 
         def report(so_far: Analysis) -> None:
             self._report(so_far.moves[0])

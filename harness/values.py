@@ -8,6 +8,7 @@ from kinarow.protocol.messages import Analysis, Info
 from kinarow.protocol.notation import square_name
 from kinarow.protocol.rules import Position, Square
 
+MAX_CANDIDATES = 64
 SCORE_OF_ODDS_E = 200
 WON = 30_000
 """The score of a finished game for its winner. A win in n plies scores n less."""

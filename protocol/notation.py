@@ -54,15 +54,21 @@ def parse_move(text: str, position: Position) -> Square:
         if (landing := position.landing(column)) is None:
             raise RuleError(f"column {typed} is full")
         return landing
-    if not (found := re.fullmatch(_SQUARE, typed)):
-        if position.gravity:
-            raise RuleError(f"{text.strip()!r} is not a column: give a number from 1 to {position.columns}")
+    if position.gravity and not re.fullmatch(_SQUARE, typed):
+        raise RuleError(f"{text.strip()!r} is not a column: give a number from 1 to {position.columns}")
+    if fault := position.why_illegal(square := parse_square(text, position)):
+        raise RuleError(f"{square_name(square, position.rows)} {fault}")
+    return square
+
+
+def parse_square(text: str, position: Position) -> Square:
+    """Any square of the board: `h8` or `H 8`."""
+    if not (found := re.fullmatch(_SQUARE, text.strip().lower())):
         raise RuleError(
             f"{text.strip()!r} is not a square: give a column letter and a row number, such as a1"
         )
-    square = Square(position.rows - int(found[2]), _column(found[1]))
-    if fault := position.why_illegal(square):
-        raise RuleError(f"{found[1]}{found[2]} {fault}")
+    if (square := Square(position.rows - int(found[2]), _column(found[1]))) not in position:
+        raise RuleError(f"{found[1]}{found[2]} {position.why_illegal(square)}")
     return square
 
 

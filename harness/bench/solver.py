@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
-from typing import override
 
 import psutil
 
@@ -16,7 +15,7 @@ from kinarow.adapters.engine_process import EngineProcess
 from kinarow.harness.bench import Figure
 from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser, read_text, whole_number
-from kinarow.harness.solving import SolverProcess
+from kinarow.harness.client import EngineClient
 from kinarow.protocol.messages import Prepare, Solution, Turn
 from kinarow.protocol.notation import NAMED_GAMES, parse_game, play_moves
 from kinarow.protocol.rules import Position, Side
@@ -42,14 +41,6 @@ TROMP = {4: "==-=---", 5: "====+", 6: "==-+", 7: "==+", 8: "==", 9: "=", 10: "="
 TROMP_MS = 600_000
 
 type Scored = list[tuple[str, int]]
-
-
-class _Solver(SolverProcess):
-    """Ctrl-C ends the benchmark, and not just one proof."""
-
-    @override
-    def interrupt(self, *_: object) -> None:
-        raise KeyboardInterrupt
 
 
 def add_options(parser: Parser) -> None:
@@ -80,7 +71,7 @@ def add_options(parser: Parser) -> None:
 
 
 def run(quick: bool, options: argparse.Namespace) -> Iterator[Figure]:
-    with _Solver(book=False) as solver:
+    with EngineClient(book=False) as solver:
         for game, seconds in () if options.sets else (QUICK_BOARDS if quick else BOARDS).items():
             solution = solver.solve(parse_game(game), weak=True, fresh=True)
             yield Figure(
@@ -103,7 +94,7 @@ def run(quick: bool, options: argparse.Namespace) -> Iterator[Figure]:
         yield Figure("memory", megabytes, "MB", at_most=300, heading="in all")
 
 
-def _tromp(solver: SolverProcess) -> Iterator[Figure]:
+def _tromp(solver: EngineClient) -> Iterator[Figure]:
     wrong = 0
     for rows, results in TROMP.items():
         for columns, result in enumerate(results, 4):
@@ -115,7 +106,7 @@ def _tromp(solver: SolverProcess) -> Iterator[Figure]:
     yield Figure("results that differ from Tromp's", wrong, at_most=0)
 
 
-def _defend(solver: SolverProcess, games: int) -> Figure:
+def _defend(solver: EngineClient, games: int) -> Figure:
     """Every reply loses, so the first few are random, for variety; the rest are the longest defence."""
     random, wins = Random(1), 0
     with EngineProcess() as engine:
@@ -152,13 +143,13 @@ def _read(path: Path) -> Scored:
 
 
 def _race(
-    solver: SolverProcess, scored: Scored, commands: list[str], threads: int | None, heading: str
+    solver: EngineClient, scored: Scored, commands: list[str], threads: int | None, heading: str
 ) -> Iterator[Figure]:
     """Each position goes to all in turn, so that the machine's moods fall on all alike."""
     microseconds, wrong, nodes = Counter[str](), 0, 0
     with ExitStack() as stack:
         peers = {command: stack.enter_context(_start(command)) for command in commands}
-        team = stack.enter_context(_Solver(threads, book=False)) if threads else None
+        team = stack.enter_context(EngineClient(threads, book=False)) if threads else None
         for moves, score in scored:
             position = play_moves(CONNECT4, moves)
             for name, ours in {"": solver, **({f"{threads} threads": team} if team else {})}.items():
@@ -205,7 +196,7 @@ def _ask(peer: subprocess.Popen[str], moves: str, score: int) -> float:
             raise UsageError(f"{peer.args!r} answered {' '.join(words)!r} to {moves}, whose score is {score}")
 
 
-def _play(solver: SolverProcess, scored: Scored, heading: str) -> Figure:
+def _play(solver: EngineClient, scored: Scored, heading: str) -> Figure:
     """A lost position has nothing to keep."""
     kept, worth_keeping = 0, [(moves, score) for moves, score in scored if score >= 0]
     with EngineProcess("book=off") as engine:

@@ -2,20 +2,16 @@
 
 import argparse
 import json
-import math
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
-
-lazy from rich.console import Console
-lazy from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from kinarow.adapters.engine_process import EngineError
 from kinarow.harness.cli import UsageError, shown
+from kinarow.harness.cli.asking import milliseconds, progress, stopped_by_ctrl_c
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
-from kinarow.harness.solving import DEFAULT_MEGABYTES, FOR_EVER_MS, SolverProcess
+from kinarow.harness.client import DEFAULT_MEGABYTES, FOR_EVER_MS, EngineClient
 from kinarow.protocol.messages import Solution
 from kinarow.protocol.notation import play_moves, square_name
 from kinarow.protocol.rules import Position, RuleError
@@ -31,7 +27,7 @@ def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     start, status = chosen_position(options).unfinished(), 0
     lines = _lines(options.positions) if options.positions else [(None, "")]
-    with SolverProcess(options.threads, options.memory, not options.no_book) as solver:
+    with EngineClient(options.threads, options.memory, not options.no_book) as solver:
         for number, moves in lines:
             try:
                 position = _after(start, moves)
@@ -40,8 +36,7 @@ def main(arguments: list[str]) -> int:
                 status = 2
                 continue
             try:
-                with _progress(position, number) as report:
-                    solution = solver.solve(position, options.weak, options.time, report=report)
+                solution = _solve(solver, position, options, f"line {number}: " if number else "")
             except EngineError as error:
                 print(f"kinarow: {shown(str(error))}", file=sys.stderr)
                 return 1
@@ -50,9 +45,19 @@ def main(arguments: list[str]) -> int:
             else:
                 effort = f"({solution.nodes:,} nodes, {solution.ms:,.1f} ms)"
                 print(*[f"{moves}:"] * bool(number), _in_words(solution, position), effort, flush=True)
-            if solver.interrupted:
+            if solver.stopped:
                 return 130
     return status
+
+
+def _solve(solver: EngineClient, position: Position, options: argparse.Namespace, place: str) -> Solution:
+    with stopped_by_ctrl_c(solver), progress(f"{place}solving; Ctrl-C stops it") as show:
+        return solver.solve(
+            position,
+            options.weak,
+            options.time,
+            report=lambda so_far: show(place + _in_words(so_far, position)),
+        )
 
 
 def _parser() -> Parser:
@@ -62,7 +67,7 @@ def _parser() -> Parser:
     add("--weak", action="store_true", help="win, draw or loss only, without the length: often far quicker")
     add("--json", action="store_true", help="a line of JSON a position")
     add("--threads", type=whole_number(1, 64), default=1, metavar="N", help="default: 1")
-    add("--time", type=_milliseconds, default=FOR_EVER_MS, metavar="SECONDS", help="for each position")
+    add("--time", type=milliseconds, default=FOR_EVER_MS, metavar="SECONDS", help="for each position")
     add(
         "--memory",
         type=whole_number(2, 65_536),
@@ -73,15 +78,6 @@ def _parser() -> Parser:
     add("--no-book", action="store_true", help="leaves out Connect Four's opening book")
     add_game_options(parser)
     return parser
-
-
-def _milliseconds(seconds: str) -> int:
-    try:
-        if 0 < float(seconds) < math.inf:
-            return min(math.ceil(float(seconds) * 1000), FOR_EVER_MS)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{seconds!r} is not a number of seconds above 0")
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -106,19 +102,6 @@ def _after(start: Position, moves: str) -> Position:
     if start.gravity and start.columns <= 9 and re.fullmatch(r"\d\d+[ ,;]+-?\d+", moves):
         raise RuleError("this looks like moves and then a score: give the moves alone")
     return play_moves(start, moves).unfinished()
-
-
-@contextmanager
-def _progress(position: Position, number: int | None) -> Iterator[Callable[[Solution], None]]:
-    """On a terminal: the time so far, and what is proven."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    place = f"line {number}: " if number else ""
-    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
-        task = display.add_task(f"{place}solving; Ctrl-C stops it")
-        yield lambda so_far: display.update(task, description=place + _in_words(so_far, position))
 
 
 def _as_map(solution: Solution) -> dict[str, object]:
