@@ -8,18 +8,17 @@ lazy from rich.console import Console, Group, RenderableType
 lazy from rich.table import Table
 lazy from rich.text import Text
 
+from kinarow.harness.board_drawing import COLOURS, draw_board
 from kinarow.harness.game import Progress
 from kinarow.harness.live import NARROW, LiveView
 from kinarow.harness.records import Record
 from kinarow.harness.score import Score, printable, sprt_trend
-from kinarow.protocol.notation import column_name, square_name
-from kinarow.protocol.rules import EMPTY, FORBIDDEN, Position, Side, Square
+from kinarow.protocol.notation import square_name
 
 _FEW_GAMES = 4
 """Up to this many, each game's last board and moves stay on the screen; beyond it, a line a game."""
 _MANY_GAMES = 100
 """Beyond this many, no line a game either."""
-_COLOURS = {Side.X: "red", Side.O: "cyan"}
 _LEAST_TALK_WIDTH = 36
 _LEAST_UTTERANCE_WIDTH = 24
 _TALK_LINES_UNDER = 3
@@ -67,7 +66,7 @@ class Display(LiveView):
     def _game(self, progress: Progress, console: Console, whole: bool) -> RenderableType:
         heading = Text(f"Game {progress.game.number} of {self._games:,}", no_wrap=True, overflow="ellipsis")
         for side, tally in sorted(self._score.tallies(progress.game.number).items(), reverse=True):
-            heading.append(f"   {side} ", f"bold {_COLOURS[side]}").append(tally.name)
+            heading.append(f"   {side} ", f"bold {COLOURS[side]}").append(tally.name)
         position, last = progress.position, progress.moves[-1].square if progress.moves else None
         if console.width < NARROW:
             height = console.height - _FRAME_LINES - _TALK_LINES_UNDER
@@ -83,32 +82,6 @@ class Display(LiveView):
         return Group(heading, Text(), both, Text())
 
 
-def draw_board(position: Position, last: Square | None, width: int, height: int) -> list[Text]:
-    """As much as fits around the last move, which is marked, as is the line that it made."""
-    cell = 2 if position.columns <= 26 else 3
-    centre = last or Square(position.rows // 2, position.columns // 2)
-    rows = _window(position.rows, height - 1, centre.row)
-    columns = _window(position.columns, (width - 2) // cell, centre.column)
-    marked = {last, *position.line_through(last)} if last else set()
-    lines = []
-    for row in rows:
-        line = Text.assemble((f"{position.rows - row:>2}", "dim"))
-        for column in columns:
-            line.append(" " * (cell - 1))
-            if (mark := position[row, column]) in (EMPTY, FORBIDDEN):
-                line.append("\N{MIDDLE DOT}" if mark == EMPTY else " ")
-            else:
-                line.append(mark, f"bold {_COLOURS[Side(mark)]}{' reverse' * ((row, column) in marked)}")
-        lines.append(line)
-    return [*lines, Text("  " + "".join(column_name(column).rjust(cell) for column in columns), "dim")]
-
-
-def _window(size: int, room: int, centre: int) -> range:
-    room = min(size, max(room, 3))
-    first = min(max(centre - room // 2, 0), size - room)
-    return range(first, first + room)
-
-
 def _talk(progress: Progress, console: Console, width: int) -> list[Text]:
     """The latest moves, each with its time and its utterance, wrapped into lines."""
     lines = []
@@ -116,7 +89,7 @@ def _talk(progress: Progress, console: Console, width: int) -> list[Text]:
         square = square_name(move.square, progress.position.rows)
         head = Text.assemble(
             (f"{number:>3} ", "dim"),
-            (f"{move.side} {square:<4}", _COLOURS[move.side]),
+            (f"{move.side} {square:<4}", COLOURS[move.side]),
             (f"{move.ms:>4.0f} ms  ", "dim"),
         )
         words = Text(printable(move.utterance[:200]))
