@@ -52,8 +52,8 @@ def common_runtimes() -> Iterator[Path]:
     libraries = [site.getusersitepackages(), *site.getsitepackages()]
     for variable in ("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH"):
         libraries += filter(os.path.isabs, os.environ.get(variable, "").split(os.pathsep))
-    for folder in ("protocol", "engine", "adapters", "harness"):
-        if package := find_spec(f"kinarow.{folder}"):
+    for part in ("", ".protocol", ".engine", ".adapters", ".harness"):
+        if package := find_spec(f"kinarow{part}"):
             libraries += package.submodule_search_locations or ()
     settings = [f"/etc/{name}" for name in os.listdir("/etc") if name.startswith(_SETTINGS)]
     for name in (*_SYSTEM.split(), *settings, *_SSL_SETTINGS, *libraries):
