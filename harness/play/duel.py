@@ -24,6 +24,8 @@ class Duel:
         self.moves: list[PlayedMove] = []
         self.verdict: Verdict | None = None
         self.greeting: Greeting | None = None
+        self.name = PERSON
+        """Who the opponent is told that it plays."""
         self._seed = new_seed()
         self._turn_began = time.monotonic()
 
@@ -39,7 +41,7 @@ class Duel:
         """Raises Forfeit if the opponent fails or declines."""
         self.greeting, start = await greet(self.opponent), self.start
         game = Prepare(
-            start.board, start.k, start.gravity, self.side.opponent, self.budget_ms, self._seed, PERSON
+            start.board, start.k, start.gravity, self.side.opponent, self.budget_ms, self._seed, self.name
         )
         if not (readiness := await self.opponent.prepare(game)).ready:
             raise Forfeit(Reason.DECLINED, (readiness.reason or "no reason given")[:MAX_TEXT])
@@ -51,7 +53,7 @@ class Duel:
         if self.verdict or self.awaits_reply:
             raise RuleError("the game is over" if self.verdict else "it is not your turn")
         ms = round((time.monotonic() - self._turn_began) * 1000, 2)
-        self._add(PlayedMove(self.side, *square, ms, remark[:MAX_TEXT]))
+        self.add(PlayedMove(self.side, *square, ms, remark[:MAX_TEXT]))
 
     async def reply(
         self, hear: Callable[[Info], None] | None = None, stop: Stop | None = None
@@ -67,7 +69,7 @@ class Duel:
         except Forfeit as forfeit:
             self.verdict = self.side, forfeit.reason, forfeit.detail
             return None
-        self._add(move)
+        self.add(move)
         return move
 
     def undo(self) -> None:
@@ -77,7 +79,7 @@ class Duel:
             raise RuleError("you have made no move to take back")
         kept, self.moves, self.position, self.verdict = self.moves[: own[-1]], [], self.start, None
         for move in kept:
-            self._add(move)
+            self.add(move)
 
     def record(self) -> Record:
         assert self.verdict
@@ -86,7 +88,8 @@ class Duel:
         said = {other: self.greeting} if self.greeting else {}
         return Record(self.start, self.budget_ms, names, tuple(self.moves), *self.verdict, introductions=said)
 
-    def _add(self, move: PlayedMove) -> None:
+    def add(self, move: PlayedMove) -> None:
+        """A move made elsewhere, for whichever side is to move."""
         self.position = self.position.play(move.square)
         self.moves.append(move)
         self.verdict = judge_move(self.position, move.square)
