@@ -3,6 +3,8 @@
 import grimp
 import pytest
 
+import kinarow
+
 ALLOWED = {
     "harness": ("kinarow.protocol", "kinarow.adapters"),
     "adapters": ("kinarow.protocol", "kinarow.engine.textbook"),
@@ -14,7 +16,10 @@ ALLOWED = {
 @pytest.fixture(scope="module")
 def graph():
     packages = [f"kinarow.{folder}" for folder in ALLOWED]
-    return grimp.build_graph(*packages, include_external_packages=True, cache_dir=None)
+    with pytest.MonkeyPatch.context() as patch:
+        # grimp takes the folders for packages of their own only below a namespace package.
+        patch.setattr(kinarow.__spec__, "has_location", False)
+        return grimp.build_graph(*packages, include_external_packages=True, cache_dir=None)
 
 
 def imported_by(graph, package):
