@@ -30,9 +30,9 @@ class BoardView {
 
   constructor(element) {
     this.#element = element;
-    this.#svg = BoardView.#shape("svg", { role: "img" });
+    this.#svg = BoardView.shape("svg", { role: "img" });
     for (const name of ["coordinates", "ground", "heat", "stones", "marks"]) {
-      this.#layers[name] = this.#svg.appendChild(BoardView.#shape("g", { "data-layer": name }));
+      this.#layers[name] = this.#svg.appendChild(BoardView.shape("g", { "data-layer": name }));
     }
     element.classList.add("board");
     element.replaceChildren(this.#svg);
@@ -88,13 +88,13 @@ class BoardView {
     if (!Number.isFinite(pixel)) return;
     const size = BoardView.#LABEL_PIXELS * pixel;
     const every = (widthInEms) => Math.ceil((widthInEms * size) / unit);
-    const group = BoardView.#shape("g", { class: "coordinates", "font-size": size });
+    const group = BoardView.shape("g", { class: "coordinates", "font-size": size });
     for (let column = 0; column < columns; column += every(columns > 26 ? 1.7 : 1.1)) {
       const place = { x: (column + 0.5) * unit, y: rows * unit + 1.1 * size };
-      group.append(BoardView.#shape("text", place, BoardView.columnName(column)));
+      group.append(BoardView.shape("text", place, BoardView.columnName(column)));
     }
     for (let number = 1; number <= rows; number += every(1.25)) {
-      group.append(BoardView.#shape("text", { x: -1.15 * size, y: (rows - number + 0.5) * unit }, number));
+      group.append(BoardView.shape("text", { x: -1.15 * size, y: (rows - number + 0.5) * unit }, number));
     }
     this.#svg.style.setProperty("--pixel", `${pixel}px`);
     this.#layers.coordinates.replaceChildren(group);
@@ -104,7 +104,7 @@ class BoardView {
     const [width, height] = [board[0].length * BoardView.#UNIT, board.length * BoardView.#UNIT];
     const hatch = "m-36 0l36-36m-36 72l72-72m-36 72l36-36";
     return [
-      ...(gravity ? [BoardView.#shape("rect", { class: "frame", width, height, rx: 22 })] : []),
+      ...(gravity ? [BoardView.shape("rect", { class: "frame", width, height, rx: 22 })] : []),
       BoardView.#stamp("tiles", BoardView.#squaresOf(board, "."), BoardView.#tile(gravity)),
       BoardView.#stamp("forbidden", BoardView.#squaresOf(board, "-"), hatch),
     ];
@@ -115,13 +115,13 @@ class BoardView {
       const glow = BoardView.#stamp("heat", [square], BoardView.#tile(gravity));
       glow.setAttribute("fill-opacity", 0.06 + 0.49 * weight);
       const place = { class: "heat-label", ...BoardView.#centre(square) };
-      return label ? [glow, BoardView.#shape("text", place, label)] : [glow];
+      return label ? [glow, BoardView.shape("text", place, label)] : [glow];
     });
   }
 
   static #stones(board, last, line) {
     const markOn = ([row, column]) => board[row][column];
-    const others = BoardView.#shape("g", line ? { class: "beside-line" } : {});
+    const others = BoardView.shape("g", line ? { class: "beside-line" } : {});
     const isLast = ([row, column]) => row === last?.[0] && column === last?.[1];
     for (const side of "XO") {
       const squares = BoardView.#squaresOf(board, side).filter((square) => !isLast(square));
@@ -133,7 +133,7 @@ class BoardView {
       const [{ x: x1, y: y1 }, { x: x2, y: y2 }] = [from, to].map(BoardView.#centre);
       const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
       const along = (_, step) => from.map((start, axis) => start + step * Math.sign(to[axis] - start));
-      shapes.push(BoardView.#shape("line", { class: `line ${markOn(from)}`, x1, y1, x2, y2 }));
+      shapes.push(BoardView.shape("line", { class: `line ${markOn(from)}`, x1, y1, x2, y2 }));
       shapes.push(BoardView.#stonesOf(markOn(from), Array.from({ length: steps + 1 }, along)));
     }
     if (last) {
@@ -148,9 +148,9 @@ class BoardView {
 
   static #marks(ghosts, cursor) {
     const shapes = ghosts.map(({ square, side, label }) => {
-      const ghost = BoardView.#shape("g", { class: `ghost ${side}` });
+      const ghost = BoardView.shape("g", { class: `ghost ${side}` });
       ghost.append(BoardView.#stamp("disc", [square], BoardView.#circle(37)));
-      if (label) ghost.append(BoardView.#shape("text", BoardView.#centre(square), label));
+      if (label) ghost.append(BoardView.shape("text", BoardView.#centre(square), label));
       return ghost;
     });
     return cursor ? [...shapes, BoardView.#stamp("cursor", [cursor], BoardView.#tile(false))] : shapes;
@@ -158,7 +158,7 @@ class BoardView {
 
   static #stonesOf(side, squares) {
     const sign = side === "X" ? "m-15-15l30 30m0-30l-30 30" : BoardView.#circle(17);
-    const group = BoardView.#shape("g", { class: side });
+    const group = BoardView.shape("g", { class: side });
     group.append(BoardView.#stamp("disc", squares, BoardView.#circle(39)), BoardView.#stamp("sign", squares, sign));
     return group;
   }
@@ -190,14 +190,14 @@ class BoardView {
 
   static #stamp(name, squares, outline) {
     const steps = squares.map(BoardView.#centre).map(({ x, y }) => `M${x} ${y}${outline}`);
-    return BoardView.#shape("path", { class: name, d: steps.join("") });
+    return BoardView.shape("path", { class: name, d: steps.join("") });
   }
 
   static #centre([row, column]) {
     return { x: (column + 0.5) * BoardView.#UNIT, y: (row + 0.5) * BoardView.#UNIT };
   }
 
-  static #shape(tag, attributes, text = "") {
+  static shape(tag, attributes, text = "") {
     const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
     shape.textContent = text;

@@ -1,0 +1,80 @@
+// The cards beside the board: the players, the engine's thinking, and the list of moves.
+
+import { byId, element, fromTemplate, scrollWithin, setText } from "./dom.js";
+import { SIDES, game, isLatest, isPerson, isShownOver, nameOf, shownSide } from "./game.js";
+
+const LINES_SHOWN = 3;
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+const cards = Object.fromEntries(SIDES.map((side) => [side, fromTemplate("player")]));
+for (const side of SIDES) {
+  cards[side].classList.add(side);
+  cards[side].querySelector(".stone").textContent = side;
+  byId("players").append(cards[side]);
+}
+
+let listed = [];
+
+export function playerName(side) {
+  if (isPerson(side)) return "You";
+  return game.greetings[side]?.nickname || game.setup.players[side].name;
+}
+
+function effort({ depth, nodes }) {
+  return [depth && `depth ${depth}`, nodes && `${compact.format(nodes)} positions`].filter(Boolean).join(" · ");
+}
+
+export function drawPlayers() {
+  for (const side of SIDES) {
+    const [card, { name, level }] = [cards[side], game.setup.players[side]];
+    const toMove = side === shownSide() && !isShownOver();
+    const thinking = toMove && isLatest() && !isPerson(side) && !game.paused;
+    const about = name === "engine" && !isPerson(side) ? `level ${level}` : "";
+    const said = game.moves.slice(0, game.shown).findLast((move) => move.side === side);
+    card.ariaCurrent = toMove;
+    card.querySelector(".name").title = isPerson(side) ? "" : name;
+    setText(card.querySelector(".name"), playerName(side));
+    setText(card.querySelector(".doing"), thinking ? effort(game.search ?? {}) || "thinking…" : about);
+    setText(card.querySelector(".utterance"), said ? said.utterance : (game.greetings[side]?.introduction ?? ""));
+  }
+}
+
+export function drawThinking() {
+  byId("thinking").hidden = !byId("think").checked || isShownOver();
+  const candidates = game.analysis?.candidates ?? [];
+  if (game.analysis) byId("balance").style.setProperty("--share", game.analysis.share);
+  setText(byId("value"), game.analysis?.outlook ?? "…");
+  setText(byId("effort"), effort(game.analysis ?? {}));
+  const row = ({ line, value }) => {
+    const [first, ...rest] = line.map(nameOf);
+    return element("li", { className: shownSide() }, element("b", {}, first), element("span", {}, rest.join(" ")), value);
+  };
+  byId("candidates").replaceChildren(...candidates.slice(0, LINES_SHOWN).map(row));
+}
+
+/** A button that shows the position after this many moves. */
+export function moveChip(ply, suffix = "") {
+  const { side, square } = game.moves[ply - 1];
+  const button = element("button", { className: side, value: ply }, `${ply}.${nameOf(square)}${suffix}`);
+  return element("li", {}, button);
+}
+
+export function drawMoves() {
+  const list = byId("moves");
+  let kept = 0;
+  while (kept < listed.length && listed[kept] === game.moves[kept]) kept++;
+  while (list.children.length > kept) list.lastChild.remove();
+  for (let ply = kept + 1; ply <= game.moves.length; ply++) {
+    list.appendChild(moveChip(ply)).firstChild.tabIndex = -1; // The step buttons serve the keyboard.
+  }
+  listed = [...game.moves];
+  const [marked, current] = [list.querySelector("[aria-current]"), list.children[game.shown - 1]?.firstChild];
+  if (marked !== current) marked?.removeAttribute("aria-current");
+  if (marked !== current && current) {
+    current.ariaCurrent = true;
+    const { left, top, height } = current.getBoundingClientRect();
+    scrollWithin(list, left, top + height / 2);
+  }
+  byId("first").disabled = byId("back").disabled = game.shown === 0;
+  byId("forward").disabled = byId("latest").disabled = isLatest();
+}
