@@ -84,14 +84,14 @@ def _imported_by(script: Path) -> frozenset[Path]:
                 beside.setdefault(entry.name.partition(".")[0], []).append(entry)
     found, unread = set[Path](), [script]
     while unread:
-        for name in imported_names(unread.pop()):
+        for name in _imported_names(unread.pop()):
             modules = beside.pop(name, [])
             found.update(modules)
             unread += modules
     return frozenset(found - {script})
 
 
-def imported_names(module: Path) -> set[str]:
+def _imported_names(module: Path) -> set[str]:
     names: set[str] = set()
     for source in module.rglob("*.py") if module.is_dir() else [module]:
         if source.suffix.lower() in _SCRIPTS and source.is_file():

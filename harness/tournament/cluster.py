@@ -22,7 +22,7 @@ from kinarow.harness.tournament.schedule import Bout
 from kinarow.harness.tournament.tables import Keeper, PlayBouts
 from kinarow.harness.tournament.trip import LONGEST_SECONDS, Outcome, Trip, make_trip
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS = 5
 _CENSUS_SECONDS = 1.0
 _RETRIES = 2
 _MOST_BOUTS = 1000

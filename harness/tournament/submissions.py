@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kinarow.harness.confinement.belongings import imported_names, read_source
+from kinarow.harness.confinement.belongings import read_source
 
 _DEEPEST = 6
 _CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "site-packages", "venv")
@@ -16,6 +16,7 @@ _HANDOUT = re.compile(
 )
 _SAMPLE_PLAYER = re.compile(r"random_?player|your_?(uw_?)?net_?id.*", re.IGNORECASE)
 _USUAL_NAME = re.compile(r".*kinarow|player|main|submission|agent|adversarialsearch", re.IGNORECASE)
+_IMPORT = re.compile(r"^[ \t]*(?:from [\w. ]+)?\bimport [^#\n]*", re.MULTILINE)
 # A helper may have a `makeMove` or a `minimax` too, so those count only in the company of more.
 _PLAYER_SIGN = re.compile(
     r"^(class\s+OurAgent\b|def\s+(prepare|nickname|makeGoodMove|alpha_beta_cutoff)\s*\("
@@ -110,4 +111,10 @@ def _has_signs(file: Path) -> bool:
 
 
 def _imported(files: Sequence[Path]) -> set[str]:
-    return {name for file in files for name in imported_names(file) - {file.stem}}
+    return {
+        name
+        for file in files
+        for statement in _IMPORT.findall(read_source(file))
+        for name in re.findall(r"\w+", statement)
+        if name != file.stem
+    }

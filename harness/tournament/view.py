@@ -26,14 +26,19 @@ class StandingsView(LiveView):
         players = sorted(standings.players.copy().values(), key=_share, reverse=True)
         shown = players[: max(min(console.height - _FRAME_LINES, _MOST_ROWS), 1)]
         heading = _FIGURES.format("games", "points", "score", "forfeits")
-        width = min(max((len(player.name) for player in shown), default=0), console.width - len(heading) - 5)
+        width = min(
+            max((len(printable(player.name)) for player in shown), default=0),
+            console.width - len(heading) - 5,
+        )
         lines = [_row("", "player", max(width, 6), heading, "dim")]
         for place, player in enumerate(shown, 1):
             forfeits = f"{player.forfeits.total():,}" if player.forfeits else ""
             figures = _FIGURES.format(
                 f"{player.games:,}", f"{player.points:,.1f}", f"{_share(player):.0%}", forfeits
             )
-            lines.append(_row(str(place), player.name, max(width, 6), figures, "red" if forfeits else ""))
+            lines.append(
+                _row(str(place), printable(player.name), max(width, 6), figures, "red" if forfeits else "")
+            )
         if len(players) > len(shown):
             lines.append(Text(f"     and {len(players) - len(shown):,} more", "dim"))
         return Group(*lines, Text(), self._bar(console, standings.games, sprt_trend(self._board.pairs)))
@@ -45,6 +50,6 @@ def _share(player: Player) -> float:
 
 def _row(place: str, name: str, width: int, figures: str, style: str) -> Text:
     # The end of a path is what tells players apart.
-    cell = Text(printable(name if len(name) <= width else "\N{HORIZONTAL ELLIPSIS}" + name[1 - width :]))
+    cell = Text(name if len(name) <= width else "\N{HORIZONTAL ELLIPSIS}" + name[1 - width :])
     cell.truncate(width, overflow="ellipsis", pad=True)
     return Text.assemble(f"{place:>3}  ", cell, figures, style=style, no_wrap=True)
