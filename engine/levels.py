@@ -10,13 +10,15 @@ from kinarow.protocol.messages import Info
 from kinarow.protocol.rules import Position, Square
 
 CANDIDATES = 4
-GLANCED_AT = 8
+GLANCED_AT = 3
+SMALL_BOARD = 64
 
 
 @dataclass(frozen=True)
 class Handicap:
     """`blur` is the deviation of the noise in a score. `lapses` is the share of moves made by eye alone.
 
+    A small board without gravity forgives most lapses with a draw, so there the share is `small_lapses`.
     A win within `sight` plies is never let go.
     """
 
@@ -24,15 +26,16 @@ class Handicap:
     nodes: int
     blur: int
     lapses: float
+    small_lapses: float
     sight: int
 
 
 HANDICAPS = {
-    1: Handicap(depth=1, nodes=500, blur=300, lapses=0.7, sight=1),
-    2: Handicap(depth=1, nodes=500, blur=200, lapses=0.35, sight=3),
-    3: Handicap(depth=2, nodes=2000, blur=120, lapses=0.17, sight=5),
-    4: Handicap(depth=4, nodes=5000, blur=70, lapses=0.07, sight=9),
-    5: Handicap(depth=8, nodes=20_000, blur=30, lapses=0.02, sight=15),
+    1: Handicap(depth=1, nodes=500, blur=300, lapses=0.75, small_lapses=1, sight=1),
+    2: Handicap(depth=1, nodes=500, blur=200, lapses=0.35, small_lapses=0.65, sight=3),
+    3: Handicap(depth=2, nodes=2000, blur=120, lapses=0.17, small_lapses=0.38, sight=5),
+    4: Handicap(depth=4, nodes=5000, blur=70, lapses=0.07, small_lapses=0.2, sight=9),
+    5: Handicap(depth=8, nodes=20_000, blur=30, lapses=0.02, small_lapses=0.08, sight=15),
 }
 
 
@@ -47,7 +50,9 @@ def choose_at_level(
     moves = thinker.analyse(position, limits, CANDIDATES).moves
     if 0 < _plies_to_win(moves[0]) <= handicap.sight:
         return moves[0]
-    if random.random() < handicap.lapses and (square := _by_eye(position, random)):
+    is_small = position.rows * position.columns <= SMALL_BOARD and not position.gravity
+    lapses = handicap.small_lapses if is_small else handicap.lapses
+    if random.random() < lapses and (square := _by_eye(position, random)):
         return Info(line=(square,))
     chosen = max(moves, key=lambda move: (move.score or 0) + random.gauss(0, handicap.blur))
     assert chosen.line
@@ -60,7 +65,7 @@ def _plies_to_win(move: Info) -> int:
 
 
 def _by_eye(position: Position, random: Random) -> Square | None:
-    """A natural move beside the stones. None if there is no such move, or a line must be blocked now."""
+    """A move beside the stones that builds a line. None if there is none, or a line must be blocked now."""
     stones = stones_of(position)
     grid, taken = stones.grid, stones.mine | stones.theirs
     playable = grid.playable(stones.free)
@@ -73,7 +78,7 @@ def _by_eye(position: Position, random: Random) -> Square | None:
 
     def appeal(square: Square) -> float:
         built, _ = grid.fullest_window(square, stones.mine, stones.free)
-        spoiled, _ = grid.fullest_window(square, stones.theirs, stones.free)
-        return built + spoiled + 2 * random.random()
+
+        return built + 2 * random.random()
 
     return max(random.sample(squares, min(len(squares), GLANCED_AT)), key=appeal, default=None)
