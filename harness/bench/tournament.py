@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from itertools import cycle, permutations
 from pathlib import Path
@@ -46,7 +47,8 @@ class _Run:
             cwd=folder,
             env={**os.environ, "TMPDIR": str(folder)},
             stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
             process_group=0,
         )
 
@@ -60,8 +62,16 @@ class _Run:
                     self._read = file.tell()
 
     def finish(self) -> None:
-        if status := self.process.wait():
-            raise RuntimeError(f"the tournament ended with status {status}")
+        _, complaint = self.process.communicate()
+        if self.process.returncode:
+            raise RuntimeError(f"the tournament failed: {complaint}")
+
+    def stop(self, number: signal.Signals) -> bool:
+        """Signals the whole group, as a terminal does. False if the run ended in some other way."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, number)
+        self.process.communicate()
+        return self.process.returncode in (-number, 128 + number)
 
 
 def _killed_class(folder: Path, quick: bool) -> Iterator[Figure]:
@@ -72,8 +82,7 @@ def _killed_class(folder: Path, quick: bool) -> Iterator[Figure]:
     for kill, number in zip(range(1, kills + 1), cycle((signal.SIGKILL, signal.SIGINT)), strict=False):
         run = _Run(folder, "class.jsonl", *options)
         run.reach(games * kill // (kills + 1))
-        os.killpg(run.process.pid, number)
-        killed += bool(run.process.wait())
+        killed += run.stop(number)
     _Run(folder, "class.jsonl", *options).finish()
     records = list(read_records(folder / "class.jsonl"))
     played = Counter((record.players[Side.X], record.players[Side.O]) for record in records)
@@ -106,8 +115,7 @@ def _long_run(folder: Path, quick: bool) -> Iterator[Figure]:
     for games in (early, late):
         run.reach(games)
         readings.append((run.process.memory_info().rss / MB, run.process.num_fds()))
-    run.process.terminate()
-    run.process.wait()
+    run.stop(signal.SIGINT)
     (memory, descriptors), (later_memory, later_descriptors) = readings
     yield Figure(f"the harness's memory at game {early:,}", memory, "MB")
     yield Figure(f"its growth by game {late:,}", later_memory - memory, "MB", at_most=2)

@@ -15,7 +15,7 @@ from kinarow.harness.cli.running import make_log_folder, run_until_stopped, save
 from kinarow.harness.cli.tournament_options import chosen_schedule, tournament_parser
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.limits import Limits
-from kinarow.harness.match import cores, new_seed
+from kinarow.harness.match import cores
 from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records
 from kinarow.harness.score import printable, sprt_verdict
 from kinarow.harness.specs import SpecError
@@ -68,19 +68,14 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _restore(options: argparse.Namespace, field: Field) -> tuple[Ledger, Scoreboard]:
-    """Goes through the games of earlier runs, whose seed stands unless another is given."""
+    """Goes through the games of earlier runs."""
 
     def earlier() -> Iterator[Record]:
         return read_records(options.out) if options.out.is_file() else iter(())
 
-    seed = options.seed
-    if seed is None:
-        first = next(earlier(), None)
-        try:
-            seed = int(first.tournament.settings.get("seed", "") if first and first.tournament else "")
-        except ValueError:
-            seed = new_seed()
-    ledger = Ledger(field, *chosen_schedule(options, field, seed))
+    first = next(earlier(), None)
+    settings = first.tournament.settings if first and first.tournament else {}
+    ledger = Ledger(field, *chosen_schedule(options, field, settings))
     board = Scoreboard(field.hosts[0], options.sprt)
     for record in earlier():
         ledger.restore(record)

@@ -2,7 +2,7 @@
 
 import argparse
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kinarow.harness.cli import UsageError
@@ -15,6 +15,7 @@ from kinarow.harness.cli.match_options import (
     chosen_series,
 )
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
+from kinarow.harness.match import new_seed
 from kinarow.harness.specs import PLAYERS_HELP
 from kinarow.harness.tournament.field import Field
 from kinarow.harness.tournament.schedule import Pairing, Schedule
@@ -64,9 +65,16 @@ def tournament_parser() -> Parser:
     return parser
 
 
-def chosen_schedule(options: argparse.Namespace, field: Field, seed: int) -> tuple[Schedule, dict[str, str]]:
-    """The schedule, and the settings that a later run must repeat to go on with it."""
-    rounds, starts = _rounds(options, field), _starts(options)
+def chosen_schedule(
+    options: argparse.Namespace, field: Field, earlier: Mapping[str, str]
+) -> tuple[Schedule, dict[str, str]]:
+    """The schedule, and the settings that a later run must repeat to go on with it.
+
+    What the options leave open stays as it is in the `earlier` run's settings.
+    """
+    seed = _number(earlier.get("seed"), new_seed()) if options.seed is None else options.seed
+    founders = _number(earlier.get("founders"), len(field.entrants))
+    rounds, starts = _rounds(options, field, founders), _starts(options)
     if options.games and options.games % 2:
         raise UsageError(f"--games {options.games} is odd, and each opening is played from both sides")
     if options.sprt and len(field.entrants) > 2:
@@ -86,12 +94,20 @@ def chosen_schedule(options: argparse.Namespace, field: Field, seed: int) -> tup
         "openings": openings,
         "seed": seed,
         **{name: vars(options)[name.replace("-", "_")] for name in _LIMITS},
-        **({"games": schedule.games} if pairing is Pairing.SWISS else {}),
+        **({"games": schedule.games, "founders": founders} if pairing is Pairing.SWISS else {}),
     }
     return schedule, {name: str(value) for name, value in settings.items()}
 
 
-def _rounds(options: argparse.Namespace, field: Field) -> int:
+def _number(setting: str | None, default: int) -> int:
+    try:
+        return int(setting or "")
+    except ValueError:
+        return default
+
+
+def _rounds(options: argparse.Namespace, field: Field, founders: int) -> int:
+    """A Swiss is as long as its first field needed, so that a latecomer adds no round for the others."""
     players = len(field.entrants)
     if options.pairing is Pairing.GAUNTLET and len(field.hosts) == players:
         raise UsageError("--gauntlet needs two arguments or more: the first meets the others")
@@ -99,7 +115,7 @@ def _rounds(options: argparse.Namespace, field: Field) -> int:
         return options.rounds or 1
     if (options.rounds or 0) >= players:
         raise UsageError(f"a Swiss of {players} players has at most {players - 1} rounds: leave out --swiss")
-    return options.rounds or usual_rounds(players)
+    return options.rounds or usual_rounds(founders)
 
 
 def _starts(options: argparse.Namespace) -> list[Position]:

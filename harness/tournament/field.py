@@ -58,8 +58,7 @@ def gather_field(arguments: Sequence[str], ignored: Path | None = None) -> Field
             specs.setdefault(spec.words[0] if spec.origin is Origin.FILE else spec.name, spec)
         hosts = hosts or tuple(spec.name for spec in specs.values())
     if not 2 <= len(specs) <= MAX_PLAYERS:
-        skipped = f" ({'; '.join(notices[:3])})" if notices and len(specs) < 2 else ""
-        raise SpecError(f"a tournament needs 2 to {MAX_PLAYERS:,} players, and has {len(specs):,}{skipped}")
+        raise SpecError(f"a tournament needs 2 to {MAX_PLAYERS:,} players, and has {len(specs):,}")
     scripts = {spec.belongings.script for spec in specs.values() if spec.belongings}
     return Field({spec.name: _entrant(spec, scripts) for spec in specs.values()}, hosts, tuple(notices))
 
@@ -80,6 +79,8 @@ def _players_in(folder: Path, notices: list[str], ignored: Path | None) -> list[
                     homes.setdefault(home, []).append(str(file.relative_to(home or folder)))
     except OSError as error:
         raise SpecError(f"cannot read {error.filename}: {error.strerror}") from None
+    if not specs:
+        raise SpecError("; ".join([f"there is no player in {folder}", *notices[:3]]))
     for home, files in homes.items():
         if home and len(files) > 1:
             notices.append(f"{home} holds {len(files)} players, and each is entered: {', '.join(files)}")

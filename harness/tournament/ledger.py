@@ -1,7 +1,7 @@
 """The ledger: which of a tournament's games are in its records, and so which are left to play."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import batched
 
@@ -17,7 +17,7 @@ class Mismatch(ValueError):
 
 
 class Ledger:
-    """Takes a bit for each game of an earlier run, and nothing for a new one.
+    """Takes a byte for each game of an earlier run, and nothing for a new one.
 
     `settings` are the options that decide results, by name. Every record must have the same.
     """
@@ -26,7 +26,7 @@ class Ledger:
         self.field = field
         self.schedule = schedule
         self._settings = settings
-        self._restored: defaultdict[Pair, int] = defaultdict(int)
+        self._restored: defaultdict[Pair, bytearray] = defaultdict(bytearray)
         self._swiss_rounds: defaultdict[int, dict[Pair, list[float]]] = defaultdict(dict)
 
     def restore(self, record: Record) -> None:
@@ -38,7 +38,7 @@ class Ledger:
         for side, name in record.players.items():
             self._check_player(name, record.tournament.versions.get(side))
         pair, number = pair_of(*record.players.values()), record.game
-        if pair not in self.schedule.pairs:
+        if not self.schedule.may_meet(*pair):
             raise Mismatch(
                 f"has {pair[0]} against {pair[1]}, who do not meet now: name the same player first"
             )
@@ -47,9 +47,11 @@ class Ledger:
                 f"has game {number:,} between {pair[0]} and {pair[1]}, which is past the end of this"
                 " tournament: --rounds and --games may grow, but not shrink"
             )
-        if self._restored[pair] >> number & 1:
+        if self._is_restored(pair, number):
             raise Mismatch(f"has game {number:,} between {pair[0]} and {pair[1]} twice: remove one of them")
-        self._restored[pair] |= 1 << number
+        played = self._restored[pair]
+        played += bytes(max(number + 1 - len(played), 0))
+        played[number] = True
         self._count(record)
 
     def enter(self, record: Record) -> Record:
@@ -70,14 +72,17 @@ class Ledger:
         for round_ in range(1, schedule.rounds + 1):
             earlier = [self._swiss_rounds[before] for before in range(1, round_)]
             pairs = swiss_pairs(schedule, earlier, self._swiss_rounds[round_])
-            yield self._bouts(pairs, schedule.numbers(round_))
+            yield self._bouts(pairs.copy, schedule.numbers(round_))
 
-    def _bouts(self, pairs: Iterable[Pair], numbers: Sequence[int]) -> Iterator[Bout]:
-        for batch in batched(numbers, 2, strict=True):
-            for pair in pairs:
-                played = self._restored.get(pair, 0)
-                if left := [number for number in batch if not played >> number & 1]:
+    def _bouts(self, pairs: Callable[[], Iterable[Pair]], numbers: Sequence[int]) -> Iterator[Bout]:
+        for both_sides in batched(numbers, 2, strict=True):
+            for pair in pairs():
+                if left := [number for number in both_sides if not self._is_restored(pair, number)]:
                     yield Bout(pair, tuple(self.schedule.game(pair, number) for number in left))
+
+    def _is_restored(self, pair: Pair, number: int) -> bool:
+        played = self._restored.get(pair, b"")
+        return number < len(played) and bool(played[number])
 
     def _count(self, record: Record) -> None:
         if self.schedule.pairing is Pairing.SWISS and record.game:

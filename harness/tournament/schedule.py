@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import product
+from itertools import product, starmap
 
 from kinarow.harness.game import Game
 from kinarow.harness.match import SEEDS
@@ -64,14 +64,17 @@ class Schedule:
         }[self.pairing]
         return self.rounds * meetings * self.games_a_meeting
 
-    @cached_property
-    def pairs(self) -> dict[Pair, None]:
-        """Who may meet, in an order that keeps everybody's number of games level."""
-        players = sorted(self.players, key=self.lot)
+    def pairs(self) -> Iterator[Pair]:
+        """All who may meet, in an order that keeps everybody's number of games level."""
         if self.pairing is Pairing.GAUNTLET:
-            guests = [player for player in players if player not in self.hosts]
-            return dict.fromkeys(pair_of(*pair) for pair in product(guests, self.hosts))
-        return dict.fromkeys(pair_of(*pair) for pair in _circle(players))
+            guests = [player for player in self._draw if player not in self.hosts]
+            return starmap(pair_of, product(guests, self.hosts))
+        return starmap(pair_of, _circle(self._draw))
+
+    def may_meet(self, one: str, other: str) -> bool:
+        return (
+            (one in self.hosts) != (other in self.hosts) if self.pairing is Pairing.GAUNTLET else one != other
+        )
 
     def round_of(self, number: int) -> int:
         return (number - 1) // self.games_a_meeting + 1
@@ -89,6 +92,10 @@ class Schedule:
         """A random number that the seed and the keys fix."""
         text = "\0".join(map(str, (self.seed, *keys)))
         return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()) % SEEDS
+
+    @cached_property
+    def _draw(self) -> list[str]:
+        return sorted(self.players, key=self.lot)
 
 
 def _circle(players: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -125,7 +125,12 @@ def test_a_file_named_and_found_is_entered_once():
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["random", "random"], "named twice"), (["in"], "has 0 .*notes.txt"), (["random", "inn/"], "no file")],
+    [
+        (["random", "random"], "named twice"),
+        (["in"], "no player in in; .*notes.txt"),
+        (["ab"], "and has 1"),
+        (["random", "inn/"], "no file"),
+    ],
 )
 def test_a_field_that_cannot_play_is_refused(arguments, cause):
     write({"in/notes.txt": ""})

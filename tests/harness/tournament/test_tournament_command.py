@@ -93,6 +93,12 @@ def test_a_finished_tournament_takes_a_latecomer_and_refuses_changes(arena, caps
         run_here("class")
 
 
+def test_a_latecomer_adds_no_round_to_a_swiss(arena):
+    assert run_here("random", "ab-cutoff:ply=1", "--swiss") == 0
+    assert run_here("random", "ab-cutoff:ply=1", "faulty:exit@1", "--swiss") == 0
+    assert {record.tournament.round for record in read_records(OUT)} == {1}
+
+
 def test_a_file_that_changes_during_the_run_plays_no_game(tournament):
     write_player(Path("class/ann.py"), on_move="import os; os._exit(1)")
     run = tournament("class", "random", "--rounds=100000").reach(1)
