@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache, partial
+from functools import lru_cache
+from math import inf
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, BinaryIO, Self
 
 import msgspec
 
@@ -209,40 +210,62 @@ def _check_moves(start: Position, moves: tuple[PlayedMove, ...]) -> None:
         last = move.side
 
 
-def read_records(path: Path) -> Iterator[Record]:
-    """Each record in a file. A last line that was cut short while it was being written is left out."""
+def read_records(path: Path, start: int = 0, stop: float = inf) -> Iterator[Record]:
+    """Each record in a file, or those whose lines begin from byte `start` up to `stop`.
+
+    Left out are blank lines, comments, a title above the records, and a last line that was cut short while
+    it was being written. A file with text but no records is another kind of file, and is refused.
+    """
     try:
         with path.open("rb", buffering=_BLOCK) as file:
-            yield from _parse(iter(partial(file.readline, MAX_LINE_BYTES), b""), path)
+            yield from _parse(_lines(file, start, stop), begun=start > 0)
+    except _BadLine as bad:
+        number, cause = bad.args
+        number += _newlines(path, start - 1) + 1 if start else 0
+        raise RecordsError(f"line {number} of {path} is not a game record: {cause}") from None
     except OSError as error:
         raise RecordsError(f"cannot read {path}: {error.strerror}") from None
 
 
-def _parse(lines: Iterator[bytes], path: Path) -> Iterator[Record]:
-    """Skips blank lines, comments, and a title above the records. Such text alone is another kind of file."""
-    begun, titles = False, 0
-    refusal: RecordsError | None = None
+class _BadLine(Exception):
+    """Its number among the lines read, and what is wrong with it."""
+
+
+def _lines(file: BinaryIO, start: int, stop: float) -> Iterator[bytes]:
+    if start:
+        start = file.seek(start - 1) + len(file.readline(MAX_LINE_BYTES))
+    while start < stop and (line := file.readline(MAX_LINE_BYTES)):
+        start += len(line)
+        yield line
+
+
+def _newlines(path: Path, stop: int) -> int:
+    with path.open("rb") as file:
+        return sum(file.read(min(_BLOCK, stop - at)).count(b"\n") for at in range(0, stop, _BLOCK))
+
+
+def _parse(lines: Iterator[bytes], begun: bool) -> Iterator[Record]:
+    titles, first_stray = 0, None
     for number, line in enumerate(lines, 1):
+        if len(line) == MAX_LINE_BYTES:
+            raise _BadLine(number, f"it is over {MAX_LINE_BYTES >> 20} MiB long")
         try:
-            if len(line) == MAX_LINE_BYTES:
-                raise RecordsError(f"line {number} of {path} is over {MAX_LINE_BYTES >> 20} MiB long")
             record = Record.from_json(line := line.removeprefix(BOM_UTF8))
         except ValueError as error:
             if not line.strip() or _is_torn(line):
                 continue
-            fault = RecordsError(f"line {number} of {path} is not a game record: {error}")
-            refusal = refusal or fault
-            if not line.lstrip().startswith((b"#", b"//")):
-                titles += 1
-                if begun or b"{" in line or b"}" in line:
-                    raise fault from None
-                if titles > _MOST_TITLE_LINES:
-                    break
+            first_stray = first_stray or _BadLine(number, error)
+            if line.lstrip().startswith((b"#", b"//")):
+                continue
+            if begun or b"{" in line or b"}" in line:  # With a brace it may be what is left of a game.
+                raise _BadLine(number, error) from None
+            if (titles := titles + 1) > _MOST_TITLE_LINES:
+                break
         else:
             begun = True
             yield record
-    if refusal and not begun:
-        raise refusal
+    if first_stray and not begun:
+        raise first_stray
 
 
 def _is_torn(line: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import add
 
 from kinarow.harness.records import Greeting, Reason, Record
 from kinarow.protocol.rules import Position, Side
@@ -32,6 +33,16 @@ class Player:
     def points(self) -> float:
         return self.won + self.drawn / 2
 
+    def merge(self, later: Player) -> None:
+        self.won += later.won
+        self.drawn += later.drawn
+        self.lost += later.lost
+        self.unplayed += later.unplayed
+        self.forfeits += later.forfeits
+        self.causes = later.causes | self.causes
+        self.unplayed_cause = self.unplayed_cause or later.unplayed_cause
+        self.greeting = self.greeting or later.greeting
+
 
 @dataclass(slots=True)
 class Pairing:
@@ -55,14 +66,24 @@ class Pairing:
         return sum(halves * n for counts in (self.pairs, self.singles) for halves, n in enumerate(counts)) / 2
 
     def add(self, record: Record, first_has_x: bool, halves: int) -> None:
-        opening = record.game and (record.game + 1) // 2
-        other = self._waiting.pop((record.start, opening, not first_has_x), None)
+        self.singles[halves] += 1
+        self._pair_up(record.start, record.game and (record.game + 1) // 2, first_has_x, halves)
+
+    def merge(self, later: Pairing) -> None:
+        self.pairs = [*map(add, self.pairs, later.pairs, strict=True)]
+        self.singles = [*map(add, self.singles, later.singles, strict=True)]
+        self.unplayed += later.unplayed
+        for game, halves in later._waiting.items():
+            self._pair_up(*game, halves)
+
+    def _pair_up(self, start: Position, opening: int | None, first_has_x: bool, halves: int) -> None:
+        other = self._waiting.pop((start, opening, not first_has_x), None)
         if other is None:
-            self.singles[halves] += 1
-            self._waiting[record.start, opening, first_has_x] = halves
+            self._waiting[start, opening, first_has_x] = halves
             if len(self._waiting) > _MOST_WAITING:
                 del self._waiting[next(iter(self._waiting))]
         else:
+            self.singles[halves] -= 1
             self.singles[other] -= 1
             self.pairs[halves + other] += 1
 
@@ -110,3 +131,11 @@ class Standings:
             for player in (x, o):
                 player.unplayed += 1
                 player.unplayed_cause = player.unplayed_cause or record.detail or record.reason
+
+    def merge(self, later: Standings) -> None:
+        """As if its games had been added here."""
+        self.games += later.games
+        for name, player in later.players.items():
+            self.players.setdefault(name, Player(name)).merge(player)
+        for names, pairing in later.pairings.items():
+            self.pairings.setdefault(names, Pairing()).merge(pairing)

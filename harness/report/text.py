@@ -16,9 +16,12 @@ _WIDEST_NAME = 60
 
 def summary(standings: Standings) -> str:
     """The table, how to read it, and each player's forfeits."""
-    if not standings.games:
+    return describe(rank(standings))
+
+
+def describe(ranking: Ranking) -> str:
+    if not ranking.places:
         return "No games."
-    ranking = rank(standings)
     troubles = [line for place in ranking.places for line in _troubles(place.player)]
     parts = [[*_table(ranking)], [*notes(ranking), *_duel(ranking)], troubles]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)

@@ -1,0 +1,111 @@
+"""The report as one HTML page that needs nothing else."""
+
+from base64 import b64encode
+from hashlib import sha256
+from string.templatelib import Template
+
+from kinarow.harness.pages import asset
+from kinarow.harness.records import Record
+from kinarow.harness.report.page.archive import Archive
+from kinarow.harness.report.page.entrants import Entrant, labels
+from kinarow.harness.report.page.markup import Markup, html
+from kinarow.harness.report.page.sections import Field, sections
+from kinarow.harness.report.ranking import Ranking
+from kinarow.harness.report.standings import Standings, seated
+from kinarow.harness.report.text import counted
+from kinarow.protocol.rules import Side
+
+_MOST_SETTINGS = 4
+
+
+class Page:
+    """Takes each record, and then the standings made of the same records."""
+
+    def __init__(self) -> None:
+        self._games = 0
+        self._entrants: dict[str, Entrant] = {}
+        self._archive = Archive()
+        self._settings: dict[tuple[int, int, int, bool, int], None] = {}
+
+    def add(self, record: Record) -> None:
+        self._games += 1
+        x_name, o_name = seated(record)
+        x, o, start = self._entrant(x_name), self._entrant(o_name), record.start
+        self._settings[start.rows, start.columns, start.k, start.gravity, record.budget_ms] = None
+        times = [move.ms for move in record.moves]
+        utterances = [move.utterance for move in record.moves]
+        self._archive.add(record, x.number, o.number, times, utterances)
+        for turn, entrant in enumerate((x, o) if start.side is Side.X else (o, x)):
+            entrant.times.add(times[turn::2], record.budget_ms)
+            entrant.sayings.add(utterances[turn::2], self._games, turn + 1)
+
+    def settle(self) -> None:
+        """Does the work that `add` puts off. It comes before `merge` and `render`."""
+        self._archive.end_block()
+        for entrant in self._entrants.values():
+            entrant.times.settle()
+
+    def merge(self, later: Page) -> None:
+        """As if its games had been added here."""
+        for name, entrant in later._entrants.items():
+            self._entrant(name).times.merge(entrant.times)
+            self._entrant(name).sayings.merge(entrant.sayings, self._games)
+        self._archive.merge(later._archive, [self._entrant(name).number for name in later._entrants])
+        self._settings |= later._settings
+        self._games += later._games
+
+    def render(self, standings: Standings, ranking: Ranking, title: str | None = None) -> str:
+        short_names = labels([*self._entrants])
+        for entrant, label in zip(self._entrants.values(), short_names, strict=True):
+            entrant.label = label
+        title = title or (" against ".join(short_names) if len(short_names) == 2 else "K in a Row tournament")
+        parts = [*sections(Field(standings, ranking, self._entrants))]
+        style = Markup(asset("theme.css") + asset("board.css") + asset("report.css", __name__))
+        script = Markup(
+            asset("board.js") + "".join(asset(name, __name__) for name in ("replay.js", "gallery.js"))
+        )
+        policy = (
+            f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:;"
+            " base-uri 'none'; form-action 'none'"
+        )
+        return html(t"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{Markup(policy)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+</head>
+<body>
+<header><h1>{title}</h1><p>{self._facts()}</p></header>
+<nav aria-label="Sections">{[t'<a href="#{anchor}">{heading}</a>' for anchor, heading, _ in parts]}</nav>
+<main>
+{[t'<section id="{anchor}"><h2>{heading}</h2>{body}</section>' for anchor, heading, body in parts]}
+</main>
+<footer>Made by kinarow. Introductions and utterances are the players' own words.</footer>
+<div id="archive" hidden>{self._archive.elements(short_names)}</div>
+<script>{script}</script>
+</body>
+</html>
+""")
+
+    def _entrant(self, name: str) -> Entrant:
+        return self._entrants.get(name) or self._entrants.setdefault(name, Entrant(len(self._entrants)))
+
+    def _facts(self) -> list[Template]:
+        facts = [counted(len(self._entrants), "player"), counted(self._games, "game")]
+        if len(self._settings) > _MOST_SETTINGS:
+            facts.append(f"{len(self._settings):,} settings of board and clock")
+        else:
+            facts += [
+                f"{k} in a row on {rows}\N{MULTIPLICATION SIGN}{columns}{' with gravity' * gravity},"
+                f" {budget_ms:,} ms a move"
+                for rows, columns, k, gravity, budget_ms in self._settings
+            ]
+        return [t"<span>{fact}</span> " for fact in facts]
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

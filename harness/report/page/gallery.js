@@ -1,0 +1,24 @@
+// Unfolds more utterances, and gathers the ticked ones. The page has no server, so a ballot is text to hand in.
+
+for (const more of document.querySelectorAll("#gallery template")) {
+  more.parentElement.addEventListener("toggle", () => more.replaceWith(more.content), { once: true });
+}
+
+{
+  const ballot = document.getElementById("ballot");
+  if (ballot) {
+    const [text, copy] = ballot.querySelectorAll("input, button");
+    const gather = () => {
+      const ticked = [...document.querySelectorAll("#gallery :checked")];
+      text.value = ticked.map((box) => box.value).join(", ");
+      ballot.hidden = !ticked.length;
+      copy.textContent = "Copy";
+    };
+    document.getElementById("gallery").addEventListener("change", gather);
+    addEventListener("pageshow", gather);
+    copy.addEventListener("click", () => {
+      text.select(); // Where the clipboard is withheld, as on plain http, it is ready to copy by hand.
+      navigator.clipboard?.writeText(text.value).then(() => (copy.textContent = "Copied"), () => {});
+    });
+  }
+}

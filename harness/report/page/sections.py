@@ -1,0 +1,247 @@
+"""The page's sections. All but the replay and the ballot work without scripts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from string.templatelib import Template
+
+from kinarow.harness.pages import asset
+from kinarow.harness.records import Reason
+from kinarow.harness.report.page.entrants import Entrant
+from kinarow.harness.report.page.habits import BINS, GALLERY_LINES
+from kinarow.harness.report.page.markup import Markup
+from kinarow.harness.report.ranking import Place, Ranking
+from kinarow.harness.report.standings import Standings
+from kinarow.harness.report.text import counted, notes
+
+EXTRA_CREDIT_PLACES = ("1st", "2nd", "3rd", "4th", "5th")
+CROSS_TABLE_PLAYERS = 150
+
+_LINES_ON_SHOW = 4
+_FORFEITS = {
+    Reason.TIMEOUT: "out of time",
+    Reason.ILLEGAL: "illegal move",
+    Reason.CRASH: "crash",
+    Reason.PROTOCOL: "broke the protocol",
+    Reason.DECLINED: "declined to play",
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    standings: Standings
+    ranking: Ranking
+    entrants: dict[str, Entrant]
+
+    def __iter__(self) -> Iterator[tuple[Place, Entrant]]:
+        """Best first."""
+        return ((place, self.entrants[place.player.name]) for place in self.ranking.places)
+
+
+def sections(field: Field) -> Iterator[tuple[str, str, Template | Markup]]:
+    """Each one's anchor, heading and content."""
+    if not field.entrants:
+        yield "standings", "Standings", t"<p>No games yet.</p>"
+        return
+    if len(field.entrants) > 2 and field.ranking.groups:
+        yield "places", "Extra credit", _places(field)
+    yield "standings", "Standings", _standings(field)
+    yield "cross", "Cross table", _cross_table(field)
+    yield "games", "Games", Markup(asset("replay.html", __package__))
+    yield "players", "Players", t'<div class="cards">{[_introduction(*both) for both in field]}</div>'
+    yield "gallery", "Gallery", _gallery(field)
+    yield "forfeits", "Forfeits", _forfeits(field)
+    yield "times", "Move times", _move_times(field)
+
+
+def _name(place: Place, entrant: Entrant) -> Template:
+    nickname = place.player.greeting.nickname if place.player.greeting else ""
+    aside = t' <bdi class="nickname">{nickname}</bdi>' if nickname not in ("", entrant.label) else t""
+    return t'<a class="name" href="#player-{entrant.number}"><bdi>{entrant.label}</bdi></a>{aside}'
+
+
+def _points(points: float) -> str:
+    return "½" if points == 0.5 else f"{points:,.1f}".replace(".5", "½").removesuffix(".0")
+
+
+def _table(name: str, headings: list[Template], rows: list[Template]) -> Template:
+    return t"""<div class="sheet {name}" tabindex="0"><table>
+<thead><tr>{headings}</tr></thead><tbody>{rows}</tbody></table></div>"""
+
+
+def _places(field: Field) -> Template:
+    cards = []
+    for (group, rank), equals in groupby(field, lambda both: (both[0].group, both[0].rank)):
+        if rank and rank <= len(EXTRA_CREDIT_PLACES):
+            winners = [
+                t"""<p>{_name(place, entrant)}
+<small>{_points(place.player.points)} points of {place.player.games:,}</small></p>"""
+                for place, entrant in equals
+            ]
+            asides = ["shared"] * (len(winners) > 1) + [f"in group {group}"] * (field.ranking.groups > 1)
+            heading = t"{EXTRA_CREDIT_PLACES[rank - 1]} <small>{', '.join(asides)}</small>"
+            cards.append(t'<li class="card place-{rank}"><h3>{heading}</h3>{winners}</li>')
+    return t'<ol class="places">{cards}</ol>'
+
+
+def _standings(field: Field) -> Template:
+    rated = [place for place in field.ranking.places if place.rank]
+    low = min((place.elo - place.elo_error for place in rated), default=0)
+    high = max((place.elo + place.elo_error for place in rated), default=0)
+
+    def rating(place: Place) -> Template:
+        if not place.rank:
+            return t'<td colspan="2" class="muted">no scored game</td>'
+        zero, left, middle, right = (
+            f"{(elo - low) / (high - low):.1%}"
+            for elo in (0, place.elo - place.elo_error, place.elo, place.elo + place.elo_error)
+        )
+        return t"""<td>{place.elo:+z.0f} <span class="error">±{place.elo_error:.0f}</span></td>
+<td class="plot wide"><svg aria-hidden="true"><line class="zero" x1="{zero}" x2="{zero}" y2="100%"/>
+<line class="interval" x1="{left}" x2="{right}" y1="50%" y2="50%"/>
+<circle cx="{middle}" cy="50%" r="4"/></svg></td>"""
+
+    rows = []
+    for group, members in groupby(field, lambda both: both[0].group):
+        if field.ranking.groups > 1:
+            rows.append(
+                t'<tr class="group"><th colspan="9">{f"Group {group}" if group else "In no group"}</th></tr>'
+            )
+        for place, entrant in members:
+            player = place.player
+            counts = [
+                t'<td class="wide">{n:,}</td>' for n in (player.games, player.won, player.drawn, player.lost)
+            ]
+            rows.append(t"""<tr><td class="rank">{place.rank or ""}</td>
+<th scope="row">{_name(place, entrant)}</th>
+{counts}<td><b>{_points(player.points)}</b></td>{rating(place)}</tr>""")
+    headings = [
+        t'<th class="rank">#</th><th class="text">Player</th>',
+        *(t'<th class="wide">{word}</th>' for word in ("Games", "Won", "Drawn", "Lost")),
+        t'<th>Points</th><th>Elo</th><th class="plot wide">95% interval</th>',
+    ]
+    return t"""<p class="note">{" ".join(notes(field.ranking))} A win is 1 point and a draw ½.
+Elo 0 is average. Where two 95% intervals overlap widely, other games might have given another order.</p>
+{_table("standings", headings, rows)}{_duel(field)}"""
+
+
+def _duel(field: Field) -> Template:
+    if not (duel := field.ranking.duel):
+        return t""
+    return t"""<p>{_name(*next(iter(field)))} scores {duel} in {counted(duel.pairs, "pair")} of games.
+Its likelihood of superiority is {duel.superiority:.1%}.</p>"""
+
+
+def _cross_table(field: Field) -> Template:
+    shown = [*field][:CROSS_TABLE_PLAYERS]
+
+    def cell(name: str, other: str) -> Template:
+        pairing = field.standings.pairings.get((min(name, other), max(name, other)))
+        if not pairing:
+            return t'<td class="self"></td>' if name == other else t"<td></td>"
+        points = pairing.points if name < other else pairing.scored - pairing.points
+        shade = round(4 * points / pairing.scored) if pairing.scored else "none"
+        one, two = field.entrants[name], field.entrants[other]
+        return t"""<td class="share-{shade}"><a href="#player={one.number}&amp;opponent={two.number}" \
+title="{one.label}: {_points(points)} of {pairing.scored:,} against {two.label}">\
+{_points(points) if pairing.scored else "·"}</a></td>"""
+
+    headings = [t'<th class="text">Player</th>']
+    rows = []
+    for line, (place, entrant) in enumerate(shown, 1):
+        headings.append(t'<th scope="col" title="{entrant.label}">{line}</th>')
+        cells = [cell(place.player.name, other.player.name) for other, _ in shown]
+        rows.append(t'<tr><th scope="row"><span>{line}</span> <bdi>{entrant.label}</bdi></th>{cells}</tr>')
+    cut = f" Only the first {len(shown)} players are here." if len(shown) < len(field.entrants) else ""
+    return t"""<p class="note">The points that each row took from each column.
+Choose a cell to watch its games.{cut}</p>
+{_table("cross", headings, rows)}"""
+
+
+def _introduction(place: Place, entrant: Entrant) -> Template:
+    player, greeting = place.player, place.player.greeting
+    said = t'<p class="muted">No introduction.</p>'
+    if greeting:
+        byline = " by ".join(filter(None, (greeting.name, greeting.author)))
+        said = t"""<p class="muted words" dir="auto">{byline}</p>
+<p class="words" dir="auto">{greeting.introduction}</p>"""
+    return t"""<article class="card" id="player-{entrant.number}"><h3>{_name(place, entrant)}</h3>{said}
+<p class="foot"><code>{player.name}</code>
+<a href="#player={entrant.number}">{counted(player.games, "game")}</a></p>
+</article>"""
+
+
+def _gallery(field: Field) -> Template:
+    # Not by rank: the vote is on wit.
+    speakers = sorted(field, key=lambda both: both[1].label.casefold())
+    cards = [_sayings(place, entrant) for place, entrant in speakers if entrant.sayings.lines]
+    if not cards:
+        return t'<p class="note">Nobody said a word.</p>'
+    return t"""<p class="note">What the players said, up to {GALLERY_LINES} different lines each.
+Tick your favourites, then copy your ballot and hand it in. A line's code leads to its moment in a game.</p>
+<div class="cards">{cards}</div>
+<div id="ballot" class="card" hidden><label>Your ballot <input type="text" readonly></label>
+<button class="primary">Copy</button></div>"""
+
+
+def _sayings(place: Place, entrant: Entrant) -> Template:
+    items = []
+    for number, (line, (game, move)) in enumerate(entrant.sayings.lines.items(), 1):
+        code = f"P{entrant.number + 1}-{number}"
+        items.append(t"""<li><label><input type="checkbox" value="{code}">
+<span class="words" dir="auto">{line}</span></label>
+<a href="#game={game}&amp;move={move}">{code}</a></li>""")
+    first, rest = items[:_LINES_ON_SHOW], items[_LINES_ON_SHOW:]
+    # Thousands of live checkboxes would take seconds to open, so these wait in a template.
+    more = (
+        rest and t"<details><summary>{len(rest)} more</summary><template><ul>{rest}</ul></template></details>"
+    )
+    return t'<article class="card sayings"><h3>{_name(place, entrant)}</h3><ul>{first}</ul>{more}</article>'
+
+
+def _forfeits(field: Field) -> Template:
+    rows = []
+    for place, entrant in field:
+        player = place.player
+        troubles = [
+            (n, reason.value, _FORFEITS[reason], player.causes[reason])
+            for reason, n in player.forfeits.most_common()
+        ]
+        if player.unplayed:
+            troubles.append((player.unplayed, "unplayed", "not played", player.unplayed_cause))
+        rows += [
+            t"""<tr><th scope="row">{_name(place, entrant)}</th><td class="text"><b>{words}</b>,
+<a href="#player={entrant.number}&amp;ending={ending}">{counted(games, "game")}</a></td>
+<td class="text cause"><samp class="words">{cause}</samp></td></tr>"""
+            for games, ending, words, cause in troubles
+        ]
+    if not rows:
+        return t'<p class="note">None: every game was played to its end.</p>'
+    return _table(
+        "forfeits", [t'<th class="text">{word}</th>' for word in ("Player", "Reason", "First cause")], rows
+    )
+
+
+def _move_times(field: Field) -> Template:
+    rows = []
+    for place, entrant in field:
+        times = entrant.times
+        counts: list[int] = times.histogram.tolist()
+        if not (moves := sum(counts)):
+            continue
+        heights = [count and 1 + round(19 * count / max(counts)) for count in counts]
+        bars = [
+            f"M{10 * part + 1} 20v-{height}h8v{height}z" if height else ""
+            for part, height in enumerate(heights)
+        ]
+        rows.append(t"""<tr><th scope="row">{_name(place, entrant)}</th><td class="wide">{moves:,}</td>
+<td>{times.total_ms / moves:,.1f}</td><td>{times.longest_ms:,.1f}</td>
+<td class="wide {"bad" if counts[-1] else "muted"}">{counts[-1]:,}</td>
+<td class="plot"><svg aria-hidden="true" viewBox="0 -4 {10 * (BINS + 1)} 24" preserveAspectRatio="none">
+<path d="{bars[:-1]}"/><path class="bad" d="{bars[-1]}"/>
+<path class="budget" d="M{10 * BINS} -4v24"/></svg></td></tr>""")
+    headings = t"""<th class="text">Player</th><th class="wide">Moves</th><th>Mean ms</th><th>Slowest</th>
+<th class="wide">Over budget</th><th class="plot"><span>0</span>budget</th>"""
+    return t"""<p class="note">How each player's moves spread over its budget. A move past the line came
+within the grace; one later still is a forfeit, and is not counted here.</p>
+{_table("times", [headings], rows)}"""
