@@ -104,6 +104,8 @@ class EngineClient:
         news: str | None = None,
         hear: Callable[[M], None] = lambda _: None,
     ) -> M:
+        if not self.close.alive:
+            raise EngineError("this engine has been closed")
         try:
             self._send(Request(1, method, params.to_map()))
             if self.stopped:

@@ -136,6 +136,8 @@ def _message(move: Move) -> str:
     if not move.info:
         return ""
     words = f" | {move.utterance}" if move.utterance else ""
+    if move.info.score is None:  # A low level's move may come from no search.
+        return f"MESSAGE {move.utterance}\n" if move.utterance else ""
     return f"MESSAGE depth {move.info.depth} | eval {move.info.score} | nodes {move.info.nodes}{words}\n"
 
 
