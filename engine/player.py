@@ -16,7 +16,7 @@ lazy from kinarow.engine.effort import Limits
 # `introduce` is answered without loading any of these.
 lazy from kinarow.engine.levels import choose_at_level
 lazy from kinarow.engine.personalities.commentator import Commentator
-lazy from kinarow.engine.personalities.voice import read_voice
+lazy from kinarow.engine.personalities.voice import Voice, read_voice
 lazy from kinarow.engine.textbook.game import best_move_in_time, info_of
 lazy from kinarow.engine.thinking import Thinker
 lazy from kinarow.protocol.comments import Comment, Commentary
@@ -40,6 +40,7 @@ class EnginePlayer(Player):
         self._has_kernel = _kernel_loads()
         self._game: tuple[Prepare, Commentator] | None = None
         self._loaded: Thinker | None = None
+        self._voice: Voice | None = None
 
     def methods(self) -> Methods:
         return {
@@ -63,7 +64,7 @@ class EnginePlayer(Player):
         self._game = None
         try:
             position = Position(game.board, game.k, game.gravity, game.side)
-            voice = read_voice(self._options.voice_file)
+            self._voice = voice = self._voice or read_voice(self._options.voice_file)
         except (RuleError, VoiceError) as error:
             return Readiness(False, str(error))
         # `prepare` does not say who moves first, and that can decide whether there are turns enough.

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from kinarow.harness.bench import Figure
 from kinarow.harness.cli.options import Parser, whole_number
-from kinarow.harness.elo import Pairs, estimate
+from kinarow.harness.elo import Estimate, Pairs, estimate
 from kinarow.harness.match import first_players_points, run_match
 from kinarow.protocol.levels import LEVELS
 from kinarow.protocol.notation import NAMED_GAMES
@@ -30,18 +30,18 @@ def run(quick: bool, options: argparse.Namespace) -> Iterator[Figure]:
     }
     for game in [options.game] if options.game else ["diamond"] if quick else GAMES:
         games = options.games or (QUICK_GAMES if quick else GAMES[game])
+        heading, lowest = f"{game}, {games:,} games each", 100.0
         for lower, higher in islice(pairwise(players), 2 if quick else None):
-            pairs = Pairs()
-            for record in run_match(
-                players[higher], players[lower], NAMED_GAMES[game], games=games, budget_ms=PATIENCE_MS, seed=1
-            ):
-                pairs.add(record.game or 0, first_players_points(record))
-            found = estimate(pairs.counts)
+            found = _match(players[higher], players[lower], game, games)
+            interval, lowest = (100 * found.low, 100 * found.high), min(lowest, 100 * found.low)
             yield Figure(
-                f"{higher} against {lower}",
-                100 * found.score,
-                "%",
-                at_least=None if quick else 100 * (0.5 + found.score - found.low),
-                interval=(100 * found.low, 100 * found.high),
-                heading=f"{game}, {games:,} games each; the target is an interval above 50%",
+                f"{higher} against {lower}", 100 * found.score, "%", interval=interval, heading=heading
             )
+        yield Figure("lowest end of those intervals", lowest, "%", None if quick else 50, heading=heading)
+
+
+def _match(first: str, second: str, game: str, games: int) -> Estimate:
+    pairs = Pairs()
+    for record in run_match(first, second, NAMED_GAMES[game], games=games, budget_ms=PATIENCE_MS, seed=1):
+        pairs.add(record.game or 0, first_players_points(record))
+    return estimate(pairs.counts)

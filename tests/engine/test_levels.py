@@ -63,6 +63,8 @@ def test_moves_are_legal_and_what_it_announces_is_so(thinker, random_position, l
             assert reply.value == ("loss" if info.score > 0 else "win"), position
             assert reply.plies < info.plies
             announced += 1
+        elif info.score == 0 and info.depth >= "".join(position.board).count(".") and not after.why_over():
+            assert thinker.solve(after, Limits(time.monotonic() + 60)).value == "draw", position
     assert announced
 
 

@@ -279,8 +279,8 @@ def check(personality, plies):
     return topics
 
 
-def prepared(personality, start, seed):
-    player = EnginePlayer(parse_options(f"personality={personality},nodes=3000"), lambda *news: None)
+def prepared(personality, start, seed, strength="nodes=3000"):
+    player = EnginePlayer(parse_options(f"personality={personality},{strength}"), lambda *news: None)
     assert player.prepare(Prepare(start.board, start.k, start.gravity, start.side, 60_000, seed)).ready
     return player
 
@@ -331,6 +331,15 @@ def topics_checked(personality):
 @pytest.mark.parametrize("personality", personalities())
 def test_every_claim_is_true_and_nothing_is_said_twice(personality):
     assert topics_checked(personality).total() > 500
+
+
+@pytest.mark.parametrize("level", [1, 3, 5])
+def test_a_lower_level_claims_nothing_false_and_judges_no_reply(level):
+    topics = Counter()
+    for seed, start in enumerate(map(parse_game, ("diamond", "connect4", "9x9:5") * 2)):
+        topics += check("geek", play(prepared("geek", start, seed, f"level={level}"), start, seed, slips=0))
+    assert topics.total() > 50
+    assert not topics.keys() & {Topic.BLUNDER, Topic.SURPRISE}
 
 
 def test_those_games_bring_up_every_topic():
