@@ -12,6 +12,7 @@
 //   });
 //   view.squareAt(pointerEvent);       // the square under the pointer, or null
 //   BoardView.squareName([0, 1], 3);   // "b3", on a board of 3 rows
+//   BoardView.shape("rect", {x: 1});   // an SVG element, for a page's other drawings
 //
 // The CSS variables --board-height and --board-square bound its size.
 
@@ -24,14 +25,14 @@ class BoardView {
   #element;
   #svg;
   #layers = {};
-  #drawnFrom = {};
+  #drawnFrom = new WeakMap();
   #rows = 1;
   #columns = 1;
 
   constructor(element) {
     this.#element = element;
     this.#svg = BoardView.shape("svg", { role: "img" });
-    for (const name of ["coordinates", "ground", "heat", "stones", "marks"]) {
+    for (const name of ["coordinates", "frame", "ground", "heat", "stones", "latest", "marks"]) {
       this.#layers[name] = this.#svg.appendChild(BoardView.shape("g", { "data-layer": name }));
     }
     element.classList.add("board");
@@ -58,23 +59,31 @@ class BoardView {
     this.#resize(board.length, board[0].length);
     this.#element.classList.toggle("gravity", gravity);
     this.#svg.setAttribute("aria-label", BoardView.#description(board, last));
-    const bare = board.map((row) => row.replace(/[XO]/g, "."));
-    this.#layer("ground", BoardView.#ground, bare, gravity);
-    this.#layer("heat", BoardView.#heat, heat, gravity);
-    this.#layer("stones", BoardView.#stones, board, last, line?.length ? line : null);
-    this.#layer("marks", BoardView.#marks, ghosts, cursor);
+    const { frame, ground, stones, latest } = this.#layers;
+    const bare = board.map((marks) => marks.replace(/[XO]/g, "."));
+    const earlier = board.map((marks, row) => (row === last?.[0] ? [...marks].with(last[1], ".").join("") : marks));
+    this.#fill(frame, BoardView.#frame, gravity, this.#rows, this.#columns);
+    bare.forEach((marks, row) => this.#fill(ground.children[row], BoardView.#ground, marks, row, gravity));
+    this.#fill(this.#layers.heat, BoardView.#heat, heat, gravity);
+    earlier.forEach((marks, row) => this.#fill(stones.children[row], BoardView.#stones, marks, row));
+    stones.classList.toggle("beside-line", Boolean(line?.length));
+    this.#fill(latest, BoardView.#latest, board, last, line);
+    this.#fill(this.#layers.marks, BoardView.#marks, ghosts, cursor);
   }
 
-  // A layer is drawn again only when what it shows has changed, which keeps a large board quick.
-  #layer(name, draw, ...contents) {
+  // A layer or row is drawn again only when what it shows has changed, which keeps a large board quick.
+  #fill(group, draw, ...contents) {
     const key = JSON.stringify(contents);
-    if (this.#drawnFrom[name] !== key) this.#layers[name].replaceChildren(...draw(...contents));
-    this.#drawnFrom[name] = key;
+    if (this.#drawnFrom.get(group) !== key) group.replaceChildren(...draw(...contents));
+    this.#drawnFrom.set(group, key);
   }
 
   #resize(rows, columns) {
     if (rows === this.#rows && columns === this.#columns) return;
     [this.#rows, this.#columns] = [rows, columns];
+    for (const layer of [this.#layers.ground, this.#layers.stones]) {
+      layer.replaceChildren(...Array.from({ length: rows }, () => BoardView.shape("g", {})));
+    }
     this.#element.style.setProperty("--rows", rows);
     this.#element.style.setProperty("--columns", columns);
     this.#svg.setAttribute("viewBox", `0 0 ${columns * BoardView.#UNIT} ${rows * BoardView.#UNIT}`);
@@ -90,45 +99,46 @@ class BoardView {
     const every = (widthInEms) => Math.ceil((widthInEms * size) / unit);
     const group = BoardView.shape("g", { class: "coordinates", "font-size": size });
     for (let column = 0; column < columns; column += every(columns > 26 ? 1.7 : 1.1)) {
-      const place = { x: (column + 0.5) * unit, y: rows * unit + 1.1 * size };
+      const place = { x: (column + 0.5) * unit, y: rows * unit + 1.2 * size };
       group.append(BoardView.shape("text", place, BoardView.columnName(column)));
     }
     for (let number = 1; number <= rows; number += every(1.25)) {
-      group.append(BoardView.shape("text", { x: -1.15 * size, y: (rows - number + 0.5) * unit }, number));
+      group.append(BoardView.shape("text", { x: -1.3 * size, y: (rows - number + 0.5) * unit }, number));
     }
     this.#svg.style.setProperty("--pixel", `${pixel}px`);
     this.#layers.coordinates.replaceChildren(group);
   }
 
-  static #ground(board, gravity) {
-    const [width, height] = [board[0].length * BoardView.#UNIT, board.length * BoardView.#UNIT];
-    const hatch = "m-36 0l36-36m-36 72l72-72m-36 72l36-36";
+  static #frame(gravity, rows, columns) {
+    const [width, height] = [columns, rows].map((squares) => squares * BoardView.#UNIT + 12);
+    return gravity ? [BoardView.shape("rect", { class: "frame", x: -6, y: -6, width, height, rx: 22 })] : [];
+  }
+
+  static #ground(marks, row, gravity) {
+    const hatch = "m-50-25l25-25m25 0l-50 50m0 25l75-75m25 0l-100 100m25 0l75-75m0 25l-50 50m25 0l25-25";
     return [
-      ...(gravity ? [BoardView.shape("rect", { class: "frame", width, height, rx: 22 })] : []),
-      BoardView.#stamp("tiles", BoardView.#squaresOf(board, "."), BoardView.#tile(gravity)),
-      BoardView.#stamp("forbidden", BoardView.#squaresOf(board, "-"), hatch),
+      BoardView.#stamp("tiles", BoardView.#squaresOf(marks, row, "."), BoardView.#tile(gravity)),
+      BoardView.#stamp("forbidden", BoardView.#squaresOf(marks, row, "-"), hatch),
     ];
   }
 
   static #heat(heat, gravity) {
     return heat.flatMap(({ square, weight, label }) => {
       const glow = BoardView.#stamp("heat", [square], BoardView.#tile(gravity));
-      glow.setAttribute("fill-opacity", 0.06 + 0.49 * weight);
+      glow.setAttribute("fill-opacity", 0.1 + 0.45 * weight);
       const place = { class: "heat-label", ...BoardView.#centre(square) };
       return label ? [glow, BoardView.shape("text", place, label)] : [glow];
     });
   }
 
-  static #stones(board, last, line) {
+  static #stones(marks, row) {
+    return [..."XO"].map((side) => BoardView.#stonesOf(side, BoardView.#squaresOf(marks, row, side)));
+  }
+
+  static #latest(board, last, line) {
     const markOn = ([row, column]) => board[row][column];
-    const others = BoardView.shape("g", line ? { class: "beside-line" } : {});
-    const isLast = ([row, column]) => row === last?.[0] && column === last?.[1];
-    for (const side of "XO") {
-      const squares = BoardView.#squaresOf(board, side).filter((square) => !isLast(square));
-      others.append(BoardView.#stonesOf(side, squares));
-    }
-    const shapes = [others];
-    if (line) {
+    const shapes = [];
+    if (line?.length) {
       const [from, to] = [line[0], line.at(-1)];
       const [{ x: x1, y: y1 }, { x: x2, y: y2 }] = [from, to].map(BoardView.#centre);
       const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
@@ -170,12 +180,8 @@ class BoardView {
     return `A board of ${board.length} rows and ${board[0].length} columns with ${stones}${move}`;
   }
 
-  static #squaresOf(board, mark) {
-    const squares = [];
-    board.forEach((marks, row) => {
-      for (let column = 0; column < marks.length; column++) if (marks[column] === mark) squares.push([row, column]);
-    });
-    return squares;
+  static #squaresOf(marks, row, wanted) {
+    return [...marks].flatMap((mark, column) => (mark === wanted ? [[row, column]] : []));
   }
 
   // Outlines start at the centre of a square and use relative steps, so one path can repeat them.

@@ -13,7 +13,7 @@ from kinarow.harness.review import Note
 from kinarow.harness.seat import Seat
 from kinarow.harness.values import Assessment, Candidate, Value
 from kinarow.harness.web.outbox import Outbox
-from kinarow.protocol.rules import Position, Side, Square
+from kinarow.protocol.rules import EMPTY, Position, Side, Square
 
 CANDIDATES = 8
 LOOK_MS = 10_000
@@ -104,7 +104,7 @@ def _analysis(found: Assessment) -> dict[str, object]:
         "side": side,
         "outlook": outlook if value.result == "draw" else f"{outlook} for {leader}",
         "share": _share_of_x(value, side),
-        "depth": found.depth,
+        "depth": min(found.depth, "".join(found.position.board).count(EMPTY)),
         "nodes": found.nodes,
         "candidates": [candidate(move) for move in found.moves],
     }

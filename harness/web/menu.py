@@ -12,6 +12,7 @@ ENGINE = "engine"
 SIMPLE_PLAYERS = ("random", "ab-cutoff:ply=2", "ab-cutoff:ply=4")
 MAX_BUDGET_MS = 30_000
 _USUAL_PERSONALITY = "friendly"
+_OTHER_PERSONALITY = "wisecracker"
 
 
 class Menu:
@@ -26,7 +27,7 @@ class Menu:
             for voice in self._personalities
         }
         self._others = {name: parse_player(name) for name in SIMPLE_PLAYERS}
-        players = dict.fromkeys(Side, self._add(opponent))
+        players = {side: Choice(ENGINE, LEVELS[-1], _OTHER_PERSONALITY), side.opponent: self._add(opponent)}
         self._first = Setup(start.board, start.k, start.gravity, start.side, side, players, budget_ms)
 
     def to_map(self) -> dict[str, object]:

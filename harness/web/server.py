@@ -72,7 +72,7 @@ async def _serve(listener: socket.socket, secret: str, menu: Menu, limits: Limit
     config.graceful_timeout = 0
     config.websocket_max_message_size = MAX_MESSAGE_BYTES
     config.websocket_enable_per_message_deflate = False
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGHUP) as signals:
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
 
         async def interrupted() -> None:
             await anext(signals)

@@ -14,6 +14,7 @@ export const game = {
   shown: 0, // How many of the moves are on the board.
   search: null,
   analysis: null,
+  traced: null, // The rank of the candidate whose line is laid out on the board.
   hint: null,
   notes: [], // On each move of a finished game. They come from the last to the first.
 };

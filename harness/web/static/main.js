@@ -2,7 +2,7 @@
 
 import { byId, setText } from "./dom.js";
 import {
-  game, hearGame, isLatest, isPerson, isPersonsTurn, isShownOver, isWatched, nameOf, show, shownBoard, shownSide,
+  SIDES, game, hearGame, isLatest, isPerson, isPersonsTurn, isShownOver, isWatched, nameOf, show, shownBoard, shownSide,
 } from "./game.js";
 import { drawMoves, drawPlayers, drawThinking, playerName } from "./panels.js";
 import { drawReview, plyAt } from "./review.js";
@@ -101,13 +101,16 @@ function drawBoard() {
   const candidates = byId("think").checked ? (game.analysis?.candidates ?? []) : [];
   const heat = candidates.map(({ line, weight, label }) => ({ square: line[0], weight, label }));
   const note = game.notes[game.shown - 1];
-  const ghosts = [
+  const traced = candidates[game.traced]?.line ?? [];
+  const sideAt = (index) => SIDES[(SIDES.indexOf(side) + index) % SIDES.length];
+  const stars = [
     isLatest() && game.hint && { square: game.hint, side, label: "★" },
     note?.mark && { square: note.best, side: game.moves[game.shown - 1].side, label: "★" },
   ].filter(Boolean);
+  const ghosts = traced.length ? traced.map((square, index) => ({ square, side: sideAt(index), label: index + 1 })) : stars;
   const [last, line] = [game.moves[game.shown - 1]?.square, isLatest() ? game.ending?.line : null];
   const uncovered = heat.filter(({ square }) => !ghosts.some((ghost) => String(ghost.square) === String(square)));
-  const scene = { drawing: { board, gravity, last, line, heat: uncovered, ghosts }, arriving };
+  const scene = { drawing: { board, gravity, last, line, heat: traced.length ? [] : uncovered, ghosts }, arriving };
   if (isLatest() && !game.ending && !isWatched()) {
     scene.pick = (square) => isPersonsTurn() && play(gravity ? BoardView.columnName(square[1]) : nameOf(square));
     scene.preview = ([row, column]) => {
@@ -196,6 +199,11 @@ on(byId("setup"), "submit", () => send("start", { setup: readSetup() }));
 on(byId("typing"), "submit", () => (isPersonsTurn() ? play(byId("typed").value) : notify("it is not your turn")));
 for (const type of ["pointerdown", "pointermove"]) {
   on(byId("graph"), type, (event) => event.buttons === 1 && plyAt(event) !== game.shown && step(plyAt(event)));
+}
+
+for (const [rank, row] of [...byId("candidates").children].entries()) {
+  on(row, "pointerenter", () => (game.traced = rank));
+  on(row, "pointerleave", () => (game.traced = null));
 }
 
 addEventListener("keydown", (event) => {

@@ -13,6 +13,8 @@ for (const side of SIDES) {
   byId("players").append(cards[side]);
 }
 
+const lines = Array.from({ length: LINES_SHOWN }, () => byId("candidates").appendChild(fromTemplate("line")));
+
 let listed = [];
 
 export function playerName(side) {
@@ -45,11 +47,12 @@ export function drawThinking() {
   if (game.analysis) byId("balance").style.setProperty("--share", game.analysis.share);
   setText(byId("value"), game.analysis?.outlook ?? "…");
   setText(byId("effort"), effort(game.analysis ?? {}));
-  const row = ({ line, value }) => {
-    const [first, ...rest] = line.map(nameOf);
-    return element("li", { className: shownSide() }, element("b", {}, first), element("span", {}, rest.join(" ")), value);
-  };
-  byId("candidates").replaceChildren(...candidates.slice(0, LINES_SHOWN).map(row));
+  lines.forEach((row, rank) => {
+    const [first = "", ...rest] = candidates[rank]?.line.map(nameOf) ?? [];
+    [first, rest.join(" "), candidates[rank]?.value ?? ""].forEach((text, cell) => setText(row.children[cell], text));
+    row.className = shownSide();
+    row.hidden = !first;
+  });
 }
 
 /** A button that shows the position after this many moves. */

@@ -4,12 +4,12 @@ import { byId, counted, setText } from "./dom.js";
 import { game, isLatest, nameOf } from "./game.js";
 import { moveChip } from "./panels.js";
 
-const [WIDTH, HEIGHT] = [340, 110];
+const [WIDTH, HEIGHT, MARGIN] = [340, 120, 17];
 const SIGNS = { blunder: "??", mistake: "?" };
 const { shape } = BoardView;
 
 const x = (ply) => (WIDTH * ply) / game.moves.length;
-const y = (share) => HEIGHT * (1 - share);
+const y = (share) => MARGIN + (HEIGHT - 2 * MARGIN) * (1 - share);
 let listed = "";
 
 export function plyAt({ clientX }) {
@@ -35,7 +35,7 @@ export function drawReview() {
 
 function judgement() {
   const note = game.notes[game.shown - 1];
-  if (!game.shown || isLatest()) return "Click the graph or a move to see the position there.";
+  if (!game.shown || isLatest()) return "Click the graph to go to a move.";
   if (!note) return "…";
   const { side, square } = game.moves[game.shown - 1];
   return note.mark
@@ -59,8 +59,8 @@ function graph(notes, errors) {
     area("X", 0),
     area("O", HEIGHT / 2),
     shape("line", { class: "level", x2: WIDTH, y1: y(0.5), y2: y(0.5) }),
-    shape("text", { x: 5, y: 13 }, "X wins"),
-    shape("text", { x: 5, y: HEIGHT - 6 }, "O wins"),
+    shape("text", { x: 5, y: 12 }, "X wins"),
+    shape("text", { x: 5, y: HEIGHT - 5 }, "O wins"),
     shape("line", { class: "now", x1: x(game.shown), x2: x(game.shown), y2: HEIGHT }),
     shape("polyline", { class: "curve", points }),
     ...errors.map(dot),

@@ -11,11 +11,14 @@ const OWN = "";
 const form = byId("setup");
 const fields = form.elements;
 const choices = {};
+// Marks by square name. Those beyond the edge are kept, so that typing 1 on the way to 15 loses nothing.
+const painted = new Map();
 let menu = null;
-let board = [];
+let [rows, columns] = [0, 0];
 let person = null;
 
 const option = (value, text = value) => new Option(text, value);
+const placeOf = (square) => BoardView.squareName(square, rows);
 const titleOf = (name) => TITLES[name] ?? name;
 
 function namedGame({ board, k, gravity }) {
@@ -35,12 +38,12 @@ export function buildSetup(offered) {
   const budgets = [...new Set([...BUDGETS_MS, menu.setup.budget_ms])].sort((a, b) => a - b);
   fields.budget.replaceChildren(...budgets.map((ms) => option(ms, `${ms / 1000} s`)));
   const labels = { engine: "Engine", random: "Random moves" };
-  const notes = { [menu.levels[0]]: ": beginner", [menu.levels.at(-1)]: ": full" };
+  const notes = { [menu.levels[0]]: " easy", [menu.levels.at(-1)]: " full" };
   for (const side of SIDES) {
     const choice = (choices[side] = fromTemplate("choice"));
     choice.classList.add(side);
     choice.ariaLabel = `Player ${side}`;
-    choice.querySelector("span").textContent = `${side} is played by`;
+    choice.querySelector("span").textContent = `Player ${side}`;
     const [name, level, personality] = choice.querySelectorAll("select");
     name.append(...menu.players.map((player) => option(player, labels[player])));
     level.append(...menu.levels.map((number) => option(number, number + (notes[number] ?? ""))));
@@ -62,7 +65,11 @@ export function readSetup() {
   return { ...readPosition(), person, players, budget_ms: Number(fields.budget.value) };
 }
 
-const readPosition = () => ({ board, k: Number(fields.k.value), gravity: fields.gravity.checked, side: fields.side.value });
+function readPosition() {
+  const rowAt = (_, row) => Array.from({ length: columns }, (_, column) => painted.get(placeOf([row, column])) ?? ".");
+  const board = Array.from({ length: rows }, rowAt).map((marks) => marks.join(""));
+  return { board, k: Number(fields.k.value), gravity: fields.gravity.checked, side: fields.side.value };
+}
 
 function readChoice(side) {
   const [name, level, personality] = [...choices[side].querySelectorAll("select")].map((select) => select.value);
@@ -74,8 +81,9 @@ function writeChoice(side, choice) {
 }
 
 function load(position) {
-  board = position.board;
-  [fields.rows.value, fields.columns.value] = [board.length, board[0].length];
+  [rows, columns] = [fields.rows.value, fields.columns.value] = [position.board.length, position.board[0].length];
+  painted.clear();
+  position.board.forEach((marks, row) => [...marks].forEach((mark, column) => painted.set(placeOf([row, column]), mark)));
   [fields.k.value, fields.gravity.checked, fields.side.value] = [position.k, position.gravity, position.side];
   refresh();
 }
@@ -83,7 +91,7 @@ function load(position) {
 function refresh() {
   const position = readPosition();
   fields.game.value = namedGame(position) ?? OWN;
-  fields.k.max = Math.max(2, board.length, board[0].length);
+  fields.k.max = Math.max(2, rows, columns);
   for (const side of SIDES) {
     choices[side].hidden = side === person;
     for (const label of choices[side].querySelectorAll(".engine")) label.hidden = readChoice(side).name !== "engine";
@@ -94,21 +102,12 @@ function refresh() {
 }
 
 // A stroke that begins on the brush's own mark erases, so that a second click takes back the first.
-function brush([row, column]) {
-  const mark = board[row][column] === fields.brush.value ? "." : fields.brush.value;
+function brush(first) {
+  const mark = painted.get(placeOf(first)) === fields.brush.value ? "." : fields.brush.value;
   return (squares) => {
-    board = [...board];
-    for (const [row, column] of squares) board[row] = board[row].slice(0, column) + mark + board[row].slice(column + 1);
+    for (const square of squares) painted.set(placeOf(square), mark);
     refresh();
   };
-}
-
-// The corner a1 stays where it is, so every painted square keeps its name.
-function resize() {
-  if (!fields.rows.validity.valid || !fields.columns.validity.valid) return;
-  const [rows, columns] = [fields.rows.valueAsNumber, fields.columns.valueAsNumber];
-  const rowAt = (_, row) => (board[row + board.length - rows] ?? "").padEnd(columns, ".").slice(0, columns);
-  board = Array.from({ length: rows }, rowAt);
 }
 
 // A person who changes sides keeps the opponent.
@@ -117,12 +116,16 @@ function changeSides(side) {
   person = side;
 }
 
-form.addEventListener("change", ({ target }) => {
+form.addEventListener("input", ({ target }) => {
   if (target === fields.game) return target.value === OWN || load(menu.games[target.value]);
   if (target.name === "person") changeSides(target.value || null);
-  resize();
+  if (fields.rows.validity.valid) rows = fields.rows.valueAsNumber;
+  if (fields.columns.validity.valid) columns = fields.columns.valueAsNumber;
   refresh();
 });
 
-byId("clear").addEventListener("click", () => load({ ...readPosition(), board: board.map((row) => ".".repeat(row.length)) }));
+byId("clear").addEventListener("click", () => {
+  painted.clear();
+  refresh();
+});
 byId("copy").addEventListener("click", () => load({ ...game.setup, board: shownBoard(), side: shownSide() }));

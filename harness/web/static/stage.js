@@ -12,6 +12,7 @@ const svg = board.querySelector("svg");
 
 let scene = null;
 let cursor = null;
+let byKeys = false;
 let hovered = null;
 let stroke = null;
 
@@ -38,7 +39,7 @@ export function setScene(next) {
 
 function draw() {
   const { drawing, preview, pick, brush } = scene;
-  const shownCursor = (pick || brush) && board.matches(":focus-visible") ? placeOf(cursor ?? middle()) : null;
+  const shownCursor = (pick || brush) && byKeys ? placeOf(cursor ?? middle()) : null;
   const pointed = shownCursor ?? hovered;
   const ghosts = [pointed && preview?.(pointed), ...(drawing.ghosts ?? [])].filter(Boolean);
   view.draw({ ...drawing, ghosts, cursor: shownCursor });
@@ -66,6 +67,7 @@ function offerZoom() {
 }
 
 function moveCursor(step) {
+  byKeys = true;
   cursor = (cursor ?? middle()).map((at, axis) => Math.max(0, Math.min(at + step[axis], dimensions()[axis] - 1)));
   const [row, column] = placeOf(cursor);
   const name = BoardView.squareName([row, column], dimensions()[0]);
@@ -88,14 +90,10 @@ board.addEventListener("keydown", (event) => {
   const square = cursor ?? middle();
   if (event.key in STEPS) moveCursor(STEPS[event.key]);
   else if (event.key !== "Enter" && event.key !== " ") return;
+  else if (!byKeys) moveCursor([0, 0]); // No move is made on a cursor that was not to be seen.
   else if (scene.brush) scene.brush(square)([square]);
   else scene.pick(square);
   event.preventDefault();
-  // A board that was clicked shows its cursor from the first key.
-  if (!board.matches(":focus-visible")) {
-    board.blur();
-    board.focus({ focusVisible: true, preventScroll: true });
-  }
 });
 
 board.addEventListener("click", (event) => {
@@ -105,6 +103,7 @@ board.addEventListener("click", (event) => {
 
 board.addEventListener("pointerdown", (event) => {
   const square = view.squareAt(event);
+  byKeys = false;
   if (!square || !scene.brush || event.button !== 0) return;
   stroke = { from: (cursor = square), paint: scene.brush(square) };
   // On a zoomed board a finger may be scrolling, which only its lifting tells from a tap.
@@ -130,7 +129,12 @@ addEventListener("pointerup", () => {
   stroke = null;
 });
 addEventListener("pointercancel", () => (stroke = null));
-for (const type of ["focus", "blur"]) board.addEventListener(type, () => scene && draw());
+for (const type of ["focus", "blur"]) {
+  board.addEventListener(type, () => {
+    byKeys = type === "focus" && board.matches(":focus-visible");
+    if (scene) draw();
+  });
+}
 addEventListener("resize", () => scene && offerZoom());
 
 zoom.addEventListener("click", () => {
