@@ -3,7 +3,7 @@
 import fcntl
 import json
 import os
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, register_error
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +24,7 @@ MAX_LINE_BYTES = 64 * 2**20
 _LINE_START = b'{"format"'
 _BLOCK = 2**20
 _MOST_TITLE_LINES = 10
+_JSON_ESCAPES = "kinarow.json"
 
 type Milliseconds = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
 
@@ -116,9 +117,11 @@ class Record:
             "introductions": self.introductions,
             "tournament": self.tournament,
         }
-        with suppress(UnicodeError):  # msgspec is several times as quick, but cannot escape other letters.
-            return msgspec.json.format(msgspec.json.encode(fields), indent=0).decode("ascii")
-        return json.dumps(msgspec.to_builtins(fields))
+        try:
+            line = msgspec.json.format(msgspec.json.encode(fields), indent=0)
+        except UnicodeError:  # A lone surrogate, from a file name that is not Unicode.
+            return json.dumps(msgspec.to_builtins(fields))
+        return line.decode().encode("ascii", _JSON_ESCAPES).decode()
 
     @classmethod
     def from_json(cls, line: str | bytes) -> Self:
@@ -170,6 +173,14 @@ class _Line(msgspec.Struct, gc=False):
 
 _DECODER = msgspec.json.Decoder(_Line)
 _position = lru_cache(maxsize=1024)(Position)
+
+
+def _escape(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+register_error(_JSON_ESCAPES, _escape)
 
 
 def _decode_patiently(line: str | bytes) -> _Line:

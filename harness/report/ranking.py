@@ -33,7 +33,7 @@ class Ranking:
 
 
 def rank(standings: Standings) -> Ranking:
-    groups = sorted(rate(standings.pairings), key=len, reverse=True)
+    groups = sorted(rate(standings.pairings, standings.swiss), key=len, reverse=True)
     by_points = _all_met_equally(standings)
     places = [
         place

@@ -10,6 +10,8 @@ from kinarow.protocol.rules import Position, Side
 _MOST_WAITING = 256
 """How many games of a pairing may await the other side of their opening; then the oldest stays single."""
 
+type _Opening = tuple[int, bool] | None
+
 
 @dataclass(slots=True)
 class Player:
@@ -54,7 +56,7 @@ class Pairing:
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
     singles: list[int] = field(default_factory=lambda: [0] * 3)
     unplayed: int = 0
-    _waiting: dict[tuple[Position, int | None, bool], int] = field(default_factory=dict)
+    _waiting: dict[tuple[Position, _Opening, bool], int] = field(default_factory=dict)
 
     @property
     def scored(self) -> int:
@@ -67,7 +69,10 @@ class Pairing:
 
     def add(self, record: Record, first_has_x: bool, halves: int) -> None:
         self.singles[halves] += 1
-        self._pair_up(record.start, record.game and (record.game + 1) // 2, first_has_x, halves)
+        opening = None
+        if record.game:  # Who began tells apart two appended matches, B against A after A against B.
+            opening = (record.game + 1) // 2, first_has_x == record.game % 2
+        self._pair_up(record.start, opening, first_has_x, halves)
 
     def merge(self, later: Pairing) -> None:
         self.pairs = [*map(add, self.pairs, later.pairs, strict=True)]
@@ -76,7 +81,7 @@ class Pairing:
         for game, halves in later._waiting.items():
             self._pair_up(*game, halves)
 
-    def _pair_up(self, start: Position, opening: int | None, first_has_x: bool, halves: int) -> None:
+    def _pair_up(self, start: Position, opening: _Opening, first_has_x: bool, halves: int) -> None:
         other = self._waiting.pop((start, opening, not first_has_x), None)
         if other is None:
             self._waiting[start, opening, first_has_x] = halves
@@ -101,11 +106,14 @@ class Standings:
 
     def __init__(self) -> None:
         self.games = 0
+        self.swiss = False
         self.players: dict[str, Player] = {}
         self.pairings: dict[tuple[str, str], Pairing] = {}
 
     def add(self, record: Record) -> None:
         self.games += 1
+        if record.tournament and record.tournament.settings.get("pairing") == "swiss":
+            self.swiss = True
         x_name, o_name = seated(record)
         x = self.players.get(x_name) or self.players.setdefault(x_name, Player(x_name))
         o = self.players.get(o_name) or self.players.setdefault(o_name, Player(o_name))
@@ -135,6 +143,7 @@ class Standings:
     def merge(self, later: Standings) -> None:
         """As if its games had been added here."""
         self.games += later.games
+        self.swiss |= later.swiss
         for name, player in later.players.items():
             self.players.setdefault(name, Player(name)).merge(player)
         for names, pairing in later.pairings.items():

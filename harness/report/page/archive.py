@@ -78,8 +78,8 @@ class _Block:
     def add(self, record: Record, times: list[float], utterances: list[str]) -> None:
         start, detail = self._starts[record.start], self._texts[record.detail]
         self._games.append((start, record.budget_ms, detail, len(self._times)))
-        self._rows.extend([move.row for move in record.moves])
-        self._columns.extend([move.column for move in record.moves])
+        self._rows += bytes([move.row for move in record.moves])
+        self._columns += bytes([move.column for move in record.moves])
         self._times += times
         self._said += map(self._texts.__getitem__, utterances)
 

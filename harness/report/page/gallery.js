@@ -1,7 +1,16 @@
 // Unfolds more utterances, and gathers the ticked ones. The page has no server, so a ballot is text to hand in.
 
-for (const more of document.querySelectorAll("#gallery template")) {
-  more.parentElement.addEventListener("toggle", () => more.replaceWith(more.content), { once: true });
+for (const more of document.querySelectorAll("#gallery details")) {
+  const item = ([code, line, moment]) => {
+    const copy = document.querySelector("#gallery li").cloneNode(true);
+    const [box, words, link] = copy.querySelectorAll("input, span, a");
+    Object.assign(box, { value: code, checked: false });
+    Object.assign(link, { href: moment, textContent: code });
+    words.textContent = line;
+    return copy;
+  };
+  const unfold = () => more.querySelector("ul").append(...JSON.parse(more.dataset.lines).map(item));
+  more.addEventListener("toggle", unfold, { once: true });
 }
 
 {

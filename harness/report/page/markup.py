@@ -42,5 +42,5 @@ def _render(value: object, format_spec: str = "") -> str:
 @cache
 def _home_folders(own: str) -> re.Pattern[str]:
     homes = [re.escape(own)] if own != "/" else []
-    homes += [r"/(?:home|Users)/[^/\n'\"]+(?=/)", r"/(?:home|Users)/[\w.@-]+", "/root"]
+    homes += [r"/(?:home|Users)/[\w.@-]+", "/root"]
     return re.compile(rf"(?<![\w~])(?:{'|'.join(homes)})(?![\w-])")

@@ -1,7 +1,9 @@
 """The page's sections. All but the replay and the ballot work without scripts."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from itertools import groupby
 from string.templatelib import Template
 
@@ -9,7 +11,7 @@ from kinarow.harness.pages import asset
 from kinarow.harness.records import Reason
 from kinarow.harness.report.page.entrants import Entrant
 from kinarow.harness.report.page.habits import BINS, GALLERY_LINES
-from kinarow.harness.report.page.markup import Markup
+from kinarow.harness.report.page.markup import Markup, public
 from kinarow.harness.report.ranking import Place, Ranking
 from kinarow.harness.report.standings import Standings
 from kinarow.harness.report.text import counted, notes
@@ -185,18 +187,20 @@ Tick your favourites, then copy your ballot and hand it in. A line's code leads 
 
 
 def _sayings(place: Place, entrant: Entrant) -> Template:
-    items = []
-    for number, (line, (game, move)) in enumerate(entrant.sayings.lines.items(), 1):
-        code = f"P{entrant.number + 1}-{number}"
-        items.append(t"""<li><label><input type="checkbox" value="{code}">
-<span class="words" dir="auto">{line}</span></label>
-<a href="#game={game}&amp;move={move}">{code}</a></li>""")
-    first, rest = items[:_LINES_ON_SHOW], items[_LINES_ON_SHOW:]
-    # Thousands of live checkboxes would take seconds to open, so these wait in a template.
-    more = (
-        rest and t"<details><summary>{len(rest)} more</summary><template><ul>{rest}</ul></template></details>"
-    )
-    return t'<article class="card sayings"><h3>{_name(place, entrant)}</h3><ul>{first}</ul>{more}</article>'
+    lines = [
+        (f"P{entrant.number + 1}-{number}", public(line), f"#game={game}&move={move}")
+        for number, (line, (game, move)) in enumerate(entrant.sayings.lines.items(), 1)
+    ]
+    items = [
+        t"""<li><label><input type="checkbox" value="{code}">
+<span class="words" dir="auto">{line}</span></label><a href="{moment}">{code}</a></li>"""
+        for code, line, moment in lines[:_LINES_ON_SHOW]
+    ]
+    more = t""
+    if rest := lines[_LINES_ON_SHOW:]:  # As elements, thousands of them would take seconds to open.
+        data = Markup(escape(json.dumps(rest)))
+        more = t'<details data-lines="{data}"><summary>{len(rest)} more</summary><ul></ul></details>'
+    return t'<article class="card sayings"><h3>{_name(place, entrant)}</h3><ul>{items}</ul>{more}</article>'
 
 
 def _forfeits(field: Field) -> Template:
