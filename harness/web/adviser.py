@@ -98,11 +98,12 @@ def _analysis(found: Assessment) -> dict[str, object]:
         }
 
     leader = side if value.score >= 0 else side.opponent
-    outlook = f"{replace(value, score=abs(value.score))}".capitalize()
     return {
         "board": found.position.board,
         "side": side,
-        "outlook": outlook if value.result == "draw" else f"{outlook} for {leader}",
+        "outlook": "A draw"
+        if value.result == "draw"
+        else f"{leader}: {replace(value, score=abs(value.score))}",
         "share": _share_of_x(value, side),
         "depth": min(found.depth, "".join(found.position.board).count(EMPTY)),
         "nodes": found.nodes,

@@ -57,8 +57,8 @@ class Table:
     def hint(self) -> None:
         self._persons_turn()
         if not self._wants_hint:
+            self._changed()
             self._wants_hint = True
-            self._task.cancel()
 
     def pause(self, paused: bool) -> None:
         if not self._verdict:
@@ -103,7 +103,7 @@ class Table:
             return None
         (winner, reason, detail), game = self._verdict, self._game
         line = game.position.line_through(game.last) if game.last else []
-        forfeit = None if reason.played_out else f"{reason}: {detail}"
+        forfeit = f"{winner.opponent} forfeits ({reason}): {detail}" if winner and not line else None
         return {"winner": winner, "line": line, "forfeit": forfeit}
 
     def _persons_duel(self) -> Duel:

@@ -36,7 +36,7 @@ export function shownBoard() {
 /** `kept` is how many of the known moves still stand; `added` follow them. */
 export function hearGame({ kept, added, ...rest }) {
   const followed = isLatest() || game.shown > kept || rest.setup;
-  const changed = rest.setup || added.length || kept < game.moves.length;
+  const changed = rest.setup || added.length || kept < game.moves.length || Boolean(rest.ending && !game.ending);
   game.moves.splice(kept, Infinity, ...added);
   Object.assign(game, rest);
   if (changed) Object.assign(game, { search: null, hint: null, notes: [] });

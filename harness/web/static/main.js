@@ -4,7 +4,7 @@ import { byId, setText } from "./dom.js";
 import {
   SIDES, game, hearGame, isLatest, isPerson, isPersonsTurn, isShownOver, isWatched, nameOf, show, shownBoard, shownSide,
 } from "./game.js";
-import { drawMoves, drawPlayers, drawThinking, playerName } from "./panels.js";
+import { drawMoves, drawPlayers, drawThinking, isThinkingShown, playerName } from "./panels.js";
 import { drawReview, plyAt } from "./review.js";
 import { buildSetup, describe, openSetup, readSetup } from "./setup.js";
 import { setScene } from "./stage.js";
@@ -63,7 +63,7 @@ function announce({ side, square }) {
 }
 
 function look() {
-  send("look", { ply: byId("think").checked && !isShownOver() && !isSettingUp() ? game.shown : null });
+  send("look", { ply: isThinkingShown() && !isSettingUp() ? game.shown : null });
 }
 
 function leaveSetup() {
@@ -98,7 +98,7 @@ function play(move) {
 
 function drawBoard() {
   const [board, { gravity }, side] = [shownBoard(), game.setup, shownSide()];
-  const candidates = byId("think").checked ? (game.analysis?.candidates ?? []) : [];
+  const candidates = isThinkingShown() ? (game.analysis?.candidates ?? []) : [];
   const heat = candidates.map(({ line, weight, label }) => ({ square: line[0], weight, label }));
   const note = game.notes[game.shown - 1];
   const traced = candidates[game.traced]?.line ?? [];

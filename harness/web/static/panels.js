@@ -17,6 +17,8 @@ const lines = Array.from({ length: LINES_SHOWN }, () => byId("candidates").appen
 
 let listed = [];
 
+export const isThinkingShown = () => byId("think").checked && !isShownOver();
+
 export function playerName(side) {
   if (isPerson(side)) return "You";
   return game.greetings[side]?.nickname || game.setup.players[side].name;
@@ -42,7 +44,7 @@ export function drawPlayers() {
 }
 
 export function drawThinking() {
-  byId("thinking").hidden = !byId("think").checked || isShownOver();
+  byId("thinking").hidden = !isThinkingShown();
   const candidates = game.analysis?.candidates ?? [];
   if (game.analysis) byId("balance").style.setProperty("--share", game.analysis.share);
   setText(byId("value"), game.analysis?.outlook ?? "…");

@@ -94,7 +94,7 @@ def test_a_painted_position_with_gravity_and_the_engines_thinking(game):
     expect(game.locator("#title")).to_have_text("5×7 · 3 in a row · gravity")  # noqa: RUF001
     expect(game.locator(".player.X .doing")).to_have_text("level 2")
     game.keyboard.press("t")
-    expect(game.locator("#value")).to_have_text(re.compile("(?i)win (with)?in 1 for O"))
+    expect(game.locator("#value")).to_have_text(re.compile("O: .*win (with)?in 1$"))
     expect(game.locator("#candidates b").first).to_have_text("c1")
     expect(game.locator("#board .heat-label").first).to_have_text("win")
     click(game, 0, 5)
@@ -139,7 +139,9 @@ def test_a_named_players_words_stay_text_and_its_crash_is_a_forfeit(page, servin
         expect(page.locator("#status")).to_have_text("Your move")
         click(page, 1, 1)
         expect(page.locator(".player.O .utterance")).to_have_text(markup)
+        page.keyboard.press("t")
         click(page, 2, 2)
         expect(page.locator("#status")).to_have_text("You win by forfeit")
         expect(page.locator("#forfeit")).to_contain_text(markup)
+        expect(page.locator("#board .heat")).to_have_count(0)
     expect(page.locator("#offline")).to_contain_text("The server has stopped")
