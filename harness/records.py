@@ -184,7 +184,10 @@ register_error(_JSON_ESCAPES, _escape)
 
 
 def _decode_patiently(line: str | bytes) -> _Line:
-    """Names what is wrong with a line. Also reads null utterances, and file names that are not Unicode."""
+    """Names what is wrong with a line. Also reads 3.0 for 3, null utterances and lone surrogates."""
+
+    def whole_if_possible(digits: str) -> float:
+        return int(number) if (number := float(digits)).is_integer() else number
 
     def without_silence(fields: dict[str, object]) -> dict[str, object]:
         if fields.get("utterance") is None:
@@ -192,9 +195,12 @@ def _decode_patiently(line: str | bytes) -> _Line:
         return fields
 
     try:
-        fields = json.loads(line if isinstance(line, str) else line.decode(), object_hook=without_silence)
+        text = line if isinstance(line, str) else line.decode()
+        fields = json.loads(text, object_hook=without_silence, parse_float=whole_if_possible)
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8 text") from None
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not JSON ({error.msg.lower()}: character {error.pos + 1})") from None
     except ValueError, RecursionError:
         raise ValueError("it is not JSON") from None
     if isinstance(fields, dict):
@@ -282,8 +288,8 @@ def _parse(lines: Iterator[bytes], begun: bool) -> Iterator[Record]:
 def _is_torn(line: bytes) -> bool:
     if line.endswith(b"\n") or not _LINE_START.startswith(line[: len(_LINE_START)]):
         return False
-    with suppress(ValueError):
-        json.loads(line)
+    with suppress(ValueError, RecursionError):  # Nothing whole is torn, whatever may follow it.
+        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
         return False
     return True
 

@@ -112,7 +112,7 @@ def test_a_line_is_ascii_and_keeps_every_field(text):
 
 def test_another_programs_record_needs_only_the_basic_fields():
     fields = json.loads(
-        changed(moves=[move(depth=3), move(side="X", column=2, utterance=None)], venue="Oslo")
+        changed(moves=[move(depth=3, row=1.0), move(side="X", column=2, utterance=None)], venue="Oslo")
     )
     for optional in ("game", "seed", "side", "detail", "introductions", "tournament"):
         del fields[optional]
@@ -174,6 +174,13 @@ def test_only_a_short_title_above_records_is_passed_over(path, content):
     with pytest.raises(RecordsError, match="line 1 of"):
         RecordsFile(path)
     assert path.read_text() == content
+
+
+def test_records_run_together_are_not_taken_for_a_torn_line(path):
+    path.write_bytes(content := (LINE * 2).replace("\n", "\r").encode())
+    with pytest.raises(RecordsError, match=r"line 1 .*extra data"):
+        RecordsFile(path)
+    assert path.read_bytes() == content
 
 
 def test_an_endless_line_is_refused(path, monkeypatch):
