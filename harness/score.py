@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kinarow.harness.elo import LLR_BOUND, Pairs, Sprt, estimate
+from kinarow.harness.elo import LLR_BOUND, Estimate, Pairs, Sprt, estimate
 from kinarow.harness.match import Match, first_players_points, first_players_side
 from kinarow.harness.records import Reason, Record
 from kinarow.protocol.rules import Side
@@ -79,17 +79,17 @@ class Score:
         """One game's result, in a line."""
         tallies, detail = self.tallies(record.game), printable(record.detail)
         if record.reason is Reason.DRAW:
-            return f"draw after {_count(len(record.moves), 'move')}"
+            return f"draw after {counted(len(record.moves), 'move')}"
         if record.winner is None:
             return f"not played ({record.reason}): {detail}"
         won = f"{tallies[record.winner].name} wins as {record.winner}"
         if record.reason is Reason.LINE:
-            return f"{won} after {_count(len(record.moves), 'move')}, {detail}"
+            return f"{won} after {counted(len(record.moves), 'move')}, {detail}"
         return f"{won}; {tallies[record.winner.opponent].name} forfeits ({record.reason}): {detail}"
 
     def summary(self) -> str:
         width = max(len(self.first.name), len(self.second.name))
-        lines = [f"{self.headline()}  ({_count(self.games, 'game')})"]
+        lines = [f"{self.headline()}  ({counted(self.games, 'game')})"]
         for tally, other in ((self.first, self.second), (self.second, self.first)):
             line = f"  {tally.name:<{width}}  won {tally.wins}, drew {self.draws}, lost {other.wins}"
             if tally.moves:
@@ -98,7 +98,7 @@ class Score:
         lines += self._statistics()
         for tally in (self.first, self.second, self._unplayed):
             for reason, record in tally.forfeits.items():
-                games = _count(tally.forfeit_counts[reason], "game")
+                games = counted(tally.forfeit_counts[reason], "game")
                 what = f"{games} not played" if tally is self._unplayed else f"{tally.name} forfeited {games}"
                 lines.append(f"{what} ({reason}); game {record.game}: {printable(record.detail)}")
         if any(sign in line for line in lines[3:] for sign in _REFUSED_ACCESS):
@@ -110,13 +110,17 @@ class Score:
     def _statistics(self) -> Iterator[str]:
         found = estimate(self.pairs.counts)
         if found.pairs >= PAIRS_FOR_ELO:
-            yield f"{self.first.name} scores {found}"
-            yield (
-                f"  95% intervals from {_count(found.pairs, 'pair')} of games;"
-                f" likelihood of superiority {found.superiority:.1%}"
-            )
+            yield from estimate_lines(self.first.name, found)
         if self.pairs.sprt:
             yield sprt_verdict(self.pairs)
+
+
+def estimate_lines(name: str, found: Estimate) -> Iterator[str]:
+    yield f"{name} scores {found}"
+    yield (
+        f"  95% intervals from {counted(found.pairs, 'pair')} of games;"
+        f" likelihood of superiority {found.superiority:.1%}"
+    )
 
 
 def sprt_trend(pairs: Pairs) -> str:
@@ -134,8 +138,8 @@ def sprt_verdict(pairs: Pairs) -> str:
         False: f"H0 accepted, Elo {sprt.elo0:+g} rather than {sprt.elo1:+g}",
         None: "undecided",
     }[pairs.verdict]
-    return f"SPRT: {verdict} ({sprt_trend(pairs)} after {_count(sum(pairs.counts), 'pair')})"
+    return f"SPRT: {verdict} ({sprt_trend(pairs)} after {counted(sum(pairs.counts), 'pair')})"
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

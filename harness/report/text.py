@@ -7,7 +7,7 @@ lazy from rich.cells import cell_len
 
 from kinarow.harness.report.ranking import Place, Ranking, rank
 from kinarow.harness.report.standings import Player, Standings
-from kinarow.harness.score import printable
+from kinarow.harness.score import counted, estimate_lines, printable
 
 _HEADINGS = ("rank", "player", "games", "won", "drawn", "lost", "points", "Elo", "95%")
 _WIDEST_NAME = 60
@@ -33,10 +33,6 @@ def notes(ranking: Ranking) -> Iterator[str]:
         yield "Ranked by points." if ranking.by_points else "Ranked by Elo, as the schedule is uneven."
     if ranking.groups > 1:
         yield f"No game links these {ranking.groups} groups: ranks and Elo compare only within each."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _table(ranking: Ranking) -> Iterator[str]:
@@ -65,12 +61,8 @@ def _cells(place: Place) -> tuple[str, ...]:
 
 
 def _duel(ranking: Ranking) -> Iterator[str]:
-    if duel := ranking.duel:
-        yield f"{printable(ranking.places[0].player.name)} scores {duel}"
-        yield (
-            f"  95% intervals from {counted(duel.pairs, 'pair')} of games;"
-            f" likelihood of superiority {duel.superiority:.1%}"
-        )
+    if ranking.duel:
+        yield from estimate_lines(printable(ranking.places[0].player.name), ranking.duel)
 
 
 def _troubles(player: Player) -> Iterator[str]:
