@@ -32,9 +32,9 @@ class Handicap:
 
 HANDICAPS = {
     1: Handicap(depth=1, nodes=500, blur=300, lapses=0.75, small_lapses=1, sight=1),
-    2: Handicap(depth=1, nodes=500, blur=200, lapses=0.35, small_lapses=0.65, sight=3),
-    3: Handicap(depth=2, nodes=2000, blur=120, lapses=0.17, small_lapses=0.38, sight=5),
-    4: Handicap(depth=4, nodes=5000, blur=70, lapses=0.07, small_lapses=0.2, sight=9),
+    2: Handicap(depth=1, nodes=500, blur=200, lapses=0.35, small_lapses=0.75, sight=3),
+    3: Handicap(depth=3, nodes=2000, blur=120, lapses=0.17, small_lapses=0.38, sight=5),
+    4: Handicap(depth=5, nodes=5000, blur=70, lapses=0.07, small_lapses=0.2, sight=9),
     5: Handicap(depth=8, nodes=20_000, blur=30, lapses=0.02, small_lapses=0.08, sight=15),
 }
 

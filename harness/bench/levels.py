@@ -12,7 +12,7 @@ from kinarow.protocol.levels import LEVELS
 from kinarow.protocol.notation import NAMED_GAMES
 
 # Most games on the default board are drawn, so it takes more of them.
-GAMES = {"gomoku": 100, "connect4": 200, "diamond": 600}
+GAMES = {"gomoku": 100, "connect4": 200, "diamond": 1000}
 QUICK_GAMES = 4
 FULL_STRENGTH_NODES = 100_000
 """About a tenth of what it searches in the default budget. Nodes do not depend on the machine."""
