@@ -74,7 +74,8 @@ def _table(name: str, headings: list[Template], rows: list[Template]) -> Templat
 
 def _places(field: Field) -> Template:
     cards = []
-    for (group, rank), equals in groupby(field, lambda both: (both[0].group, both[0].rank)):
+    scorers = [(place, entrant) for place, entrant in field if place.player.points]
+    for (group, rank), equals in groupby(scorers, lambda both: (both[0].group, both[0].rank)):
         if rank and rank <= len(EXTRA_CREDIT_PLACES):
             winners = [
                 t"""<p>{_name(place, entrant)}

@@ -129,6 +129,7 @@ def test_players_text_stays_text_fits_a_phone_and_hides_the_home_folder(page, re
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 360, "height": 640})
     show(render([*games, game("c", text)]), "#game=1&move=5")
+    assert "b.py" not in page.text_content("#places"), "no points earn no place"
     page.locator("#gallery summary").first.click()
     expect(page.locator("#gallery details li").first).to_contain_text(HOSTILE)
     for part in ("#places", "#standings", "#cross", "#list", "#moves", "#caption", "#players", "#forfeits"):
