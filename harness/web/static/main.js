@@ -1,11 +1,10 @@
 // Joins the page to the server: sends what the person asks for, and draws what comes back.
 
 import { byId, setText } from "./dom.js";
-import {
-  SIDES, game, hearGame, isLatest, isPerson, isPersonsTurn, isShownOver, isWatched, nameOf, show, shownBoard, shownSide,
-} from "./game.js";
-import { drawMoves, drawPlayers, drawThinking, isThinkingShown, playerName } from "./panels.js";
+import { game, hearGame, isPerson, isPersonsTurn, isWatched, nameOf, show, shownBoard, shownSide } from "./game.js";
+import { drawActions, drawMoves, drawPlayers, drawStatus, drawThinking, isThinkingShown } from "./panels.js";
 import { drawReview, plyAt } from "./review.js";
+import { gameScene } from "./scene.js";
 import { buildSetup, describe, openSetup, readSetup } from "./setup.js";
 import { setScene } from "./stage.js";
 
@@ -46,7 +45,10 @@ const HEARD = {
     byId("spoken").textContent = `Try ${nameOf(square)}`;
   },
   note: (note) => (game.notes[note.ply - 1] = note),
-  refusal: ({ text }) => notify(text),
+  refusal({ text }) {
+    notify(text);
+    if (isSettingUp()) byId("notice").scrollIntoView({ block: "nearest" });
+  },
 };
 
 function begin(wasWatched) {
@@ -74,78 +76,18 @@ function leaveSetup() {
   scrollTo(0, 0);
 }
 
-function status() {
-  if (!isLatest()) return [null, game.shown ? `After move ${game.shown} of ${game.moves.length}` : "The start"];
-  if (game.ending) {
-    const { winner, forfeit } = game.ending;
-    const name = winner && (isWatched() ? `${playerName(winner)} (${winner})` : playerName(winner));
-    const result = winner ? `${name} ${name === "You" ? "win" : "wins"}` : "A draw";
-    return [winner, forfeit ? `${result} by forfeit` : result];
-  }
-  if (isPerson(game.side)) return [game.side, "Your move"];
-  return game.paused ? [null, "Paused"] : [game.side, `${playerName(game.side)} is thinking…`];
-}
-
-function drawStatus(side, text) {
-  byId("status").className = side ?? "";
-  setText(byId("status"), text);
-}
-
 function play(move) {
   notify("");
   send("play", { move });
 }
 
-function drawBoard() {
-  const [board, { gravity }, side] = [shownBoard(), game.setup, shownSide()];
-  const candidates = isThinkingShown() ? (game.analysis?.candidates ?? []) : [];
-  const heat = candidates.map(({ line, weight, label }) => ({ square: line[0], weight, label }));
-  const note = game.notes[game.shown - 1];
-  const traced = candidates[game.traced]?.line ?? [];
-  const sideAt = (index) => SIDES[(SIDES.indexOf(side) + index) % SIDES.length];
-  const stars = [
-    isLatest() && game.hint && { square: game.hint, side, label: "★" },
-    note?.mark && { square: note.best, side: game.moves[game.shown - 1].side, label: "★" },
-  ].filter(Boolean);
-  const ghosts = traced.length ? traced.map((square, index) => ({ square, side: sideAt(index), label: index + 1 })) : stars;
-  const [last, line] = [game.moves[game.shown - 1]?.square, isLatest() ? game.ending?.line : null];
-  const uncovered = heat.filter(({ square }) => !ghosts.some((ghost) => String(ghost.square) === String(square)));
-  const scene = { drawing: { board, gravity, last, line, heat: traced.length ? [] : uncovered, ghosts }, arriving };
-  if (isLatest() && !game.ending && !isWatched()) {
-    scene.pick = (square) => isPersonsTurn() && play(gravity ? BoardView.columnName(square[1]) : nameOf(square));
-    scene.preview = ([row, column]) => {
-      const square = gravity ? game.landings[column] : board[row][column] === "." && [row, column];
-      return square && isPersonsTurn() ? { square, side } : null;
-    };
-  }
-  setScene(scene);
-}
-
-function drawActions() {
-  const live = isLatest() && !game.ending;
-  const offered = {
-    undo: isLatest() && !isWatched(),
-    hint: live && !isWatched(),
-    typing: live && !isWatched(),
-    pause: !game.ending && isWatched(),
-    branch: !isLatest(),
-    again: Boolean(game.ending),
-  };
-  for (const [id, shown] of Object.entries(offered)) byId(id).hidden = !shown;
-  byId("undo").disabled = !game.moves.some(({ side }) => isPerson(side));
-  byId("hint").disabled = !isPersonsTurn();
-  byId("typed").placeholder = game.setup.gravity ? "Column" : "Square";
-  setText(byId("pause"), game.paused ? "Resume" : "Pause");
-}
-
 function draw() {
   if (!game.setup) return;
-  if (isSettingUp()) return drawStatus(null, "Set up a game");
+  if (isSettingUp()) return drawStatus([null, "Set up a game"]);
   setText(byId("title"), describe(game.setup));
-  drawStatus(...status());
-  setText(byId("forfeit"), game.ending?.forfeit ?? "");
+  drawStatus();
   drawActions();
-  drawBoard();
+  setScene({ ...gameScene(play), arriving });
   drawPlayers();
   drawThinking();
   drawReview();

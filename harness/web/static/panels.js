@@ -1,7 +1,7 @@
-// The cards beside the board: the players, the engine's thinking, and the list of moves.
+// What stands around the board: the status, the actions, the players, the engine's thinking and the moves.
 
 import { byId, element, fromTemplate, scrollWithin, setText } from "./dom.js";
-import { SIDES, game, isLatest, isPerson, isShownOver, nameOf, shownSide } from "./game.js";
+import { SIDES, game, isLatest, isPerson, isPersonsTurn, isShownOver, isWatched, nameOf, shownSide } from "./game.js";
 
 const LINES_SHOWN = 3;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
@@ -19,13 +19,48 @@ let listed = [];
 
 export const isThinkingShown = () => byId("think").checked && !isShownOver();
 
-export function playerName(side) {
+function playerName(side) {
   if (isPerson(side)) return "You";
   return game.greetings[side]?.nickname || game.setup.players[side].name;
 }
 
 function effort({ depth, nodes }) {
   return [depth && `depth ${depth}`, nodes && `${compact.format(nodes)} positions`].filter(Boolean).join(" · ");
+}
+
+function status() {
+  if (!isLatest()) return [null, game.shown ? `After move ${game.shown} of ${game.moves.length}` : "The start"];
+  if (game.ending) {
+    const { winner, forfeit } = game.ending;
+    const name = winner && (isWatched() ? `${playerName(winner)} (${winner})` : playerName(winner));
+    const result = winner ? `${name} ${name === "You" ? "win" : "wins"}` : "A draw";
+    return [winner, forfeit ? `${result} by forfeit` : result];
+  }
+  if (isPerson(game.side)) return [game.side, "Your move"];
+  return game.paused ? [null, "Paused"] : [game.side, `${playerName(game.side)} is thinking…`];
+}
+
+export function drawStatus([side, text] = status()) {
+  byId("status").className = side ?? "";
+  setText(byId("status"), text);
+}
+
+export function drawActions() {
+  const live = isLatest() && !game.ending;
+  const offered = {
+    undo: isLatest() && !isWatched(),
+    hint: live && !isWatched(),
+    typing: live && !isWatched(),
+    pause: !game.ending && isWatched(),
+    branch: !isLatest(),
+    again: Boolean(game.ending),
+  };
+  for (const [id, shown] of Object.entries(offered)) byId(id).hidden = !shown;
+  setText(byId("forfeit"), game.ending?.forfeit ?? "");
+  byId("undo").disabled = !game.moves.some(({ side }) => isPerson(side));
+  byId("hint").disabled = !isPersonsTurn();
+  byId("typed").placeholder = game.setup.gravity ? "Column" : "Square";
+  setText(byId("pause"), game.paused ? "Resume" : "Pause");
 }
 
 export function drawPlayers() {

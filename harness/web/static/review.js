@@ -52,7 +52,8 @@ function graph(notes, errors) {
     half.append(shape("polygon", { class: `area ${side}`, points: outline }));
     return half;
   };
-  const dot = ({ ply, share, mark }) => shape("circle", { class: mark, cx: x(ply), cy: y(share), r: mark === "blunder" ? 5 : 3 });
+  const dot = ({ ply, share, mark }) =>
+    shape("circle", { class: mark, cx: x(ply), cy: y(share), r: mark === "blunder" ? 5 : 3 });
   const svg = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}` });
   svg.append(
     shape("rect", { class: "ground", width: WIDTH, height: HEIGHT, rx: 4 }),

@@ -5,7 +5,14 @@ import { SIDES, game, shownBoard, shownSide } from "./game.js";
 import { setScene } from "./stage.js";
 
 const BUDGETS_MS = [100, 250, 500, 1000, 2000, 5000, 10000, 30000];
-const TITLES = { diamond: "Diamond", tictactoe: "Tic-tac-toe", connect4: "Connect Four", gomoku: "Gomoku", fiar: "Five in a Row", cassini: "Cassini" };
+const TITLES = {
+  diamond: "Diamond",
+  tictactoe: "Tic-tac-toe",
+  connect4: "Connect Four",
+  gomoku: "Gomoku",
+  fiar: "Five in a Row",
+  cassini: "Cassini",
+};
 const OWN = "";
 
 const form = byId("setup");
@@ -33,7 +40,10 @@ export function describe(setup) {
 
 export function buildSetup(offered) {
   menu = offered;
-  fields.game.replaceChildren(...Object.keys(menu.games).map((name) => option(name, titleOf(name))), option(OWN, "Your own"));
+  fields.game.replaceChildren(
+    ...Object.keys(menu.games).map((name) => option(name, titleOf(name))),
+    option(OWN, "Your own"),
+  );
   fields.rows.max = fields.columns.max = menu.longest_side;
   const budgets = [...new Set([...BUDGETS_MS, menu.setup.budget_ms])].sort((a, b) => a - b);
   fields.budget.replaceChildren(...budgets.map((ms) => option(ms, `${ms / 1000} s`)));
@@ -83,7 +93,9 @@ function writeChoice(side, choice) {
 function load(position) {
   [rows, columns] = [fields.rows.value, fields.columns.value] = [position.board.length, position.board[0].length];
   painted.clear();
-  position.board.forEach((marks, row) => [...marks].forEach((mark, column) => painted.set(placeOf([row, column]), mark)));
+  position.board.forEach((marks, row) =>
+    [...marks].forEach((mark, column) => painted.set(placeOf([row, column]), mark)),
+  );
   [fields.k.value, fields.gravity.checked, fields.side.value] = [position.k, position.gravity, position.side];
   refresh();
 }

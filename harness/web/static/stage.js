@@ -80,7 +80,8 @@ function moveCursor(step) {
 function paintTo(square) {
   const { from, paint } = stroke;
   const count = Math.max(...square.map((end, axis) => Math.abs(end - from[axis])));
-  const between = (_, step) => from.map((start, axis) => Math.round(start + ((square[axis] - start) * (step + 1)) / count));
+  const between = (_, step) =>
+    from.map((start, axis) => Math.round(start + ((square[axis] - start) * (step + 1)) / count));
   stroke.from = square;
   if (count) paint(Array.from({ length: count }, between));
 }
@@ -90,7 +91,8 @@ board.addEventListener("keydown", (event) => {
   const square = cursor ?? middle();
   if (event.key in STEPS) moveCursor(STEPS[event.key]);
   else if (event.key !== "Enter" && event.key !== " ") return;
-  else if (!byKeys) moveCursor([0, 0]); // No move is made on a cursor that was not to be seen.
+  else if (!byKeys)
+    moveCursor([0, 0]); // No move is made on a cursor that was not to be seen.
   else if (scene.brush) scene.brush(square)([square]);
   else scene.pick(square);
   event.preventDefault();

@@ -31,5 +31,5 @@ def serving():
 
 @pytest.fixture(scope="module")
 def server():
-    with _serving("--no-browser", "--game", "tictactoe", "--budget", "50", "--grace", "20000") as server:
+    with _serving("--no-browser", "--game", "tictactoe", "--budget", "400", "--grace", "20000") as server:
         yield server
