@@ -24,7 +24,7 @@ let clicked = null;
 addEventListener("pointerup", (event) => (clicked = event.timeStamp), true);
 window.delays = [];
 new MutationObserver((changes) => {
-  if (!changes.some(({ target }) => target.dataset?.layer === "latest")) return;
+  if (!changes.some(({ target }) => target.closest?.("[data-layer=stones], [data-layer=latest]"))) return;
   if (!window.boardSeen) painted(() => (window.boardSeen ??= Date.now()));
   const since = clicked;
   clicked = null;
