@@ -9,6 +9,9 @@ MAX_MESSAGE_BYTES = 64 * 1024
 MAX_NESTING = 16
 
 _ARRAY_HEADERS = b"\x93\x94\xdc\xdd"
+_NO_CONTAINER_HEADERS = bytes([*range(0x80), *range(0xA0, 0xDC), *range(0xE0, 0x100)])
+# A lone surrogate in a player's words must not cost it the game.
+_pack = msgpack.Packer(unicode_errors="replace").pack
 
 type Fields = dict[str, object]
 
@@ -47,16 +50,11 @@ type Frame = Request | Response | Notification
 
 
 def encode(frame: Frame) -> bytes:
-    items: list[object]
-    match frame:
-        case Request():
-            items = [0, frame.id, frame.method, [frame.params]]
-        case Response():
-            items = [1, frame.id, frame.error, frame.result]
-        case Notification():
-            items = [2, frame.method, [frame.params]]
-    # A lone surrogate in a player's words must not cost it the game.
-    return msgpack.packb(items, unicode_errors="replace")
+    if isinstance(frame, Request):
+        return _pack((0, frame.id, frame.method, (frame.params,)))
+    if isinstance(frame, Response):
+        return _pack((1, frame.id, frame.error, frame.result))
+    return _pack((2, frame.method, (frame.params,)))
 
 
 class Decoder:
@@ -101,10 +99,11 @@ class Decoder:
             return None
         size = self._scanner.tell() - self._consumed
         _check_size(size)
-        items = msgpack.unpackb(self._pending[:size], unicode_errors="replace")
+        items = msgpack.unpackb(message := self._pending[:size], unicode_errors="replace")
         del self._pending[:size]
         self._consumed += size
-        _check_nesting(items, MAX_NESTING)
+        if len(message.translate(None, _NO_CONTAINER_HEADERS)) > MAX_NESTING:
+            _check_nesting(items, MAX_NESTING)
         return _frame(items)
 
 
@@ -126,15 +125,17 @@ def _check_nesting(container: list[object] | Fields, allowed: int) -> None:
 
 
 def _frame(items: list[object]) -> Frame:
-    # True and 1.0 equal 1, so the types are checked exactly.
+    # True and 1.0 equal 1, so the types are checked exactly. Guards are quicker than class patterns.
     if items and type(items[0]) is int:
         match items:
-            case [0, id, str(method), [dict(params)]] if type(id) is int:
+            case [0, id, method, [params]] if (
+                type(id) is int and type(method) is str and type(params) is dict
+            ):
                 return Request(id, method, params)
-            case [0, id, str(method), []] if type(id) is int:
-                return Request(id, method, {})
             case [1, id, error, result] if type(id) is int:
                 return Response(id, error, result)
+            case [0, id, str(method), []] if type(id) is int:
+                return Request(id, method, {})
             case [2, str(method), [dict(params)]]:
                 return Notification(method, params)
             case [2, str(method), []]:

@@ -29,7 +29,10 @@ class Side(StrEnum):
 
     @property
     def opponent(self) -> Side:
-        return Side.O if self is Side.X else Side.X
+        return _OPPONENTS[self]
+
+
+_OPPONENTS = {Side.X: Side.O, Side.O: Side.X}
 
 
 if TYPE_CHECKING:
@@ -55,6 +58,12 @@ def empty_board(rows: int, columns: int) -> Board:
     return (EMPTY * columns,) * rows
 
 
+def with_mark(board: Board, row: int, column: int, mark: str) -> Board:
+    rows = list(board)
+    rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
+    return tuple(rows)
+
+
 @dataclass(frozen=True)
 class Position:
     """A board, the game played on it, and whose turn it is."""
@@ -65,7 +74,17 @@ class Position:
     side: Side = Side.X
 
     def __post_init__(self) -> None:
-        check_size(self.rows, self.columns if self.board else 0)
+        board = self.board
+        check_size(rows := len(board), columns := len(board[0]) if board else 0)
+        strays = "".join(board).encode(errors="replace").translate(None, b".-XO")
+        if strays or len(set(map(len, board))) > 1:
+            self._blame_a_row()
+        if self.k < 2:
+            raise RuleError(f"k must be at least 2, not {self.k}")
+        if self.k > rows and self.k > columns:
+            raise RuleError(f"a line of {self.k} does not fit on a {rows}x{columns} board")
+
+    def _blame_a_row(self) -> None:
         columns = self.columns
         for number, row in enumerate(self.board, 1):
             if len(row) != columns:
@@ -74,10 +93,6 @@ class Position:
                 )
             if stray := row.strip(MARKS):
                 raise RuleError(f"row {number} from the top has {stray[0]!r}; a square is one of . - X O")
-        if self.k < 2:
-            raise RuleError(f"k must be at least 2, not {self.k}")
-        if self.k > max(self.rows, columns):
-            raise RuleError(f"a line of {self.k} does not fit on a {self.rows}x{columns} board")
 
     @property
     def rows(self) -> int:
@@ -113,17 +128,16 @@ class Position:
 
     def is_full(self) -> bool:
         """No legal move is left."""
-        return all(EMPTY not in row for row in (self.board[:1] if self.gravity else self.board))
+        return EMPTY not in self.board[0] and (self.gravity or EMPTY not in "".join(self.board))
 
     def why_illegal(self, square: Square) -> str | None:
         """What is wrong with a move, to follow the square's name in a sentence."""
-        if square not in self:
+        board, (row, column) = self.board, square
+        if not (0 <= row < len(board) and 0 <= column < len(board[0])):
             return f"is off the {self.rows}x{self.columns} board"
-        if self[square] == FORBIDDEN:
-            return "is forbidden"
-        if self[square] != EMPTY:
-            return f"is taken by {self[square]}"
-        if self.gravity and square != self.landing(square.column):
+        if (mark := board[row][column]) != EMPTY:
+            return "is forbidden" if mark == FORBIDDEN else f"is taken by {mark}"
+        if self.gravity and square != self.landing(column):
             return "is not where a stone dropped into that column comes to rest"
         return None
 
@@ -131,22 +145,26 @@ class Position:
         row, column = square
         if fault := self.why_illegal(square):
             raise RuleError(f"row {row}, column {column} {fault}")
-        marks = self.board[row]
-        changed = marks[:column] + self.side + marks[column + 1 :]
-        board = (*self.board[:row], changed, *self.board[row + 1 :])
-        return Position(board, self.k, self.gravity, self.side.opponent)
+        after = object.__new__(Position)  # A legal move keeps a board valid, so it is not checked again.
+        board = with_mark(self.board, row, column, self.side)
+        after.__dict__.update(board=board, k=self.k, gravity=self.gravity, side=self.side.opponent)
+        return after
 
     def line_through(self, square: Square) -> list[Square]:
         """The run of k or more like stones through a square, end to end; empty if there is none."""
-        mark = self[square]
-        if mark in (EMPTY, FORBIDDEN):
+        row, column = square
+        if (mark := self.board[row][column]) in (EMPTY, FORBIDDEN):
             return []
+        text, width, line = FORBIDDEN.join(self.board), len(self.board[0]) + 1, mark * self.k
+        here = row * width + column
         for down, right in DIRECTIONS:
-            back, forth = self._run(square, -down, -right), self._run(square, down, right)
-            if back + 1 + forth >= self.k:
-                return [
-                    Square(square.row + n * down, square.column + n * right) for n in range(-back, forth + 1)
-                ]
+            stride = down * width + right  # As in `lines_of`.
+            if line in text[here % stride :: stride]:
+                back, forth = (
+                    len(run) - len(run.lstrip(mark)) for run in (text[here::-stride], text[here::stride])
+                )
+                if back + forth > self.k:
+                    return [Square(row + n * down, column + n * right) for n in range(1 - back, forth)]
         return []
 
     def winner(self) -> Side | None:
@@ -185,15 +203,6 @@ class Position:
         if blocked:
             return f"every line of {self.k} is already blocked for both sides"
         return f"neither side gets enough turns to make {self.k} in a row"
-
-    def _run(self, square: Square, down: int, right: int) -> int:
-        """How many stones like the square's own follow it in one direction."""
-        board, (row, column), length = self.board, square, 0
-        mark, rows, columns = board[row][column], len(board), len(board[0])
-        row, column = row + down, column + right
-        while 0 <= row < rows and 0 <= column < columns and board[row][column] == mark:
-            row, column, length = row + down, column + right, length + 1
-        return length
 
     def _reachable_board(self) -> Board:
         """The board with the empty squares that no falling stone can reach marked as forbidden."""

@@ -11,7 +11,7 @@ from kinarow.adapters.gomocup.host_pipe import BrainError, BrainPipe
 from kinarow.protocol.codec import ProtocolError
 from kinarow.protocol.introductions import MAX_NICKNAME, PROTOCOL_VERSION, Introduce, Introduction
 from kinarow.protocol.messages import Move, Prepare, Readiness, Turn
-from kinarow.protocol.rules import EMPTY, FORBIDDEN, Board, Side, empty_board
+from kinarow.protocol.rules import EMPTY, FORBIDDEN, Board, Side, empty_board, with_mark
 from kinarow.protocol.serving import Player, receive, serve
 
 K = 5
@@ -88,11 +88,10 @@ class BrainHost(Player):
             question = _whole_board(turn.board, turn.side)
         self._brain.send(*self._time_limit(turn.budget_ms), *question)
         move = self._await_move()
-        board = list(turn.board)
-        if 0 <= move.row < len(board):
-            marks = board[move.row]
-            board[move.row] = marks[: move.column] + turn.side + marks[move.column + 1 :]
-        self._board = tuple(board)
+        board = turn.board
+        self._board = (
+            with_mark(board, move.row, move.column, turn.side) if 0 <= move.row < len(board) else board
+        )
         return move
 
     def _start(self, budget_ms: int) -> None:
@@ -155,19 +154,16 @@ class BrainHost(Player):
 
 def _next_step(known: Board, board: Board, side: Side) -> list[str] | None:
     """BEGIN or TURN, if one of them brings the brain from the board that it knows to this one."""
-    changes = [
-        (column, row, old, new)
-        for row, (old_marks, new_marks) in enumerate(zip(known, board, strict=False))
-        if old_marks != new_marks
-        for column, (old, new) in enumerate(zip(old_marks, new_marks, strict=False))
-        if old != new
-    ]
-    match changes:
-        case [(x, y, old, new)] if old == EMPTY and new == side.opponent:
-            return [f"TURN {x},{y}"]
-        case [] if not "".join(board).strip(EMPTY):
-            return ["BEGIN"]
-    return None
+    old, new = "".join(known), "".join(board)
+    if old == new:
+        return None if new.strip(EMPTY) else ["BEGIN"]
+    # As numbers, the two differ first at the top bit of their exclusive or.
+    differences = int.from_bytes(old.encode()) ^ int.from_bytes(new.encode())
+    first = len(new) - (differences.bit_length() + 7) // 8
+    if not new.startswith(side.opponent, first) or old != new[:first] + EMPTY + new[first + 1 :]:
+        return None
+    y, x = divmod(first, len(board[0]))
+    return [f"TURN {x},{y}"]
 
 
 def _whole_board(board: Board, side: Side) -> list[str]:
