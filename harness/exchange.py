@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
+import trio
+
 from kinarow.harness.clock import Clock
 from kinarow.harness.process import PlayerProcess
 from kinarow.harness.records import Reason
 from kinarow.protocol.codec import Decoder, Notification, ProtocolError, Request, Response, encode
 
 MAX_BYTES_PER_REQUEST = 1024 * 1024
+AT_ONCE = 0.001
+"""A player that replied within this is waited for in place: a trip through trio costs more than its move."""
 
 type Hearer = Callable[[Notification], None]
 type Stop = Callable[[], bool]
@@ -38,22 +42,18 @@ async def exchange(
 
     Raises Forfeit, ProtocolError, or EOFError when the player has gone.
     """
+    if trio.current_time() >= process.gives_way_at:
+        await trio.lowlevel.checkpoint()
+        process.gives_way_at = trio.current_time() + 2 * AT_ONCE
     unsent = _send(process, encode(request))
     clock = Clock(limit_ms / 1000, process.activity)  # First, as the player may take our core when it wakes.
     process.thaw()
-    received, late = 0, False
+    received, late, patience = 0, False, AT_ONCE * process.is_quick
     while True:
-        # The time is judged before the pipe is read, so a reply that is waiting there always counts.
-        clock.look()
-        if not late and (late := clock.has_run_out()):
-            process.freeze()
-        if unsent and not (unsent := _send(process, unsent)):
-            clock, late = Clock(clock.limit, process.activity), False
-            process.thaw()
         if stop and not unsent and stop():
             _send(process, encode(Notification("stop", {})))
             stop = None
-        if data := process.read():
+        if data := process.read(patience):
             clock.look()  # A quick player may have taken our core since the last look, and moved meanwhile.
             # An analysis streams for as long as it is given, and only our own engine is asked for one.
             if (received := received + len(data)) > MAX_BYTES_PER_REQUEST and request.method != "analyse":
@@ -64,10 +64,13 @@ async def exchange(
         if quota := process.broken_quota():
             raise Forfeit(Reason.CRASH, quota)
         if response is not None:
-            return response, clock.charged * 1000
+            process.is_quick = (seconds := clock.charged) < AT_ONCE
+            return response, seconds * 1000
         if data == b"":
             raise EOFError
         if not late:
+            if patience:
+                clock.look()
             await clock.tick(process.news)
         elif not data:
             what = (
@@ -78,6 +81,14 @@ async def exchange(
                 else "did not answer"
             )
             raise Forfeit(Reason.TIMEOUT, f"{what} `{request.method}` within {limit_ms} ms")
+        # The time is judged before the pipe is read, so a reply that is waiting there always counts.
+        clock.look()
+        if not late and (late := clock.has_run_out()):
+            process.freeze()
+        if unsent and not (unsent := _send(process, unsent)):
+            clock, late = Clock(clock.limit, process.activity), False
+            process.thaw()
+        patience = 0
 
 
 def _send(process: PlayerProcess, data: bytes) -> bytes:
@@ -89,15 +100,15 @@ def _send(process: PlayerProcess, data: bytes) -> bytes:
 
 def _reply(decoder: Decoder, request: Request, hear: Hearer | None) -> Response | None:
     reply = None
-    for frame in decoder:
+    while decoder.pending and (frame := decoder.next_frame()):
         match frame:
+            case Response() if frame.id == request.id and reply is None:
+                reply = frame
             case Notification():
                 if hear:
                     hear(frame)
             case Request():
                 raise ProtocolError(f"it sent a request, {frame.method!r:.60}, and only the harness may")
-            case Response() if frame.id == request.id and reply is None:
-                reply = frame
             case Response() if 0 < frame.id <= request.id:
                 raise ProtocolError(f"it answered request {frame.id} twice")
             case Response():

@@ -5,6 +5,7 @@ Its argument is a socket to the harness, the lifeline. It reads a plan there, an
 `pid N` once the player is confined, and later `status N`. When the lifeline closes, the player dies.
 """
 
+import _signal  # type: ignore[import-not-found]
 import _thread
 import ctypes
 import marshal
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
 
 CANNOT_RUN = 127
 
-# The same on Linux and macOS. Importing signal would add a third to this program's start-up.
-_SIGKILL, _SIGPIPE, _SIGXFSZ = 9, 13, 25
+# Importing signal would add a third to this program's start-up.
+_SIGKILL, _SIGCHLD = _signal.SIGKILL, _signal.SIGCHLD
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
-_SECCOMP_MODE_FILTER = 2
+_SECCOMP_MODE_FILTER, _SA_NOCLDSTOP = 2, 1
 _MOUNT_SETATTR, _LANDLOCK_RESTRICT_SELF = 442, 446
 _CAPABILITY_VERSION_3 = 0x20080522
 _MS_BIND, _AT_RECURSIVE = 0x1000, 0x8000
@@ -33,6 +34,15 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 class _FilterProgram(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+class _SignalAction(ctypes.Structure):
+    _fields_ = (
+        ("handler", ctypes.c_void_p),
+        ("mask", ctypes.c_char * 128),
+        ("flags", ctypes.c_int),
+        ("restorer", ctypes.c_void_p),
+    )
 
 
 def main(lifeline: int, scratch: str) -> None:
@@ -59,7 +69,7 @@ def _become_player(lifeline: int, scratch: str, plan: dict[str, Any]) -> NoRetur
             os.chdir(plan["folder"])
         if _LINUX:
             _call("prctl", _PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
-        for number in (_SIGPIPE, _SIGXFSZ):  # Python ignores these, and a program would inherit that.
+        for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these, and exec keeps that.
             _libc.signal(number, None)
         os.write(lifeline, b"pid %d\n" % os.getpid())
         os.execve(plan["program"], plan["command"], plan["environment"])
@@ -128,20 +138,25 @@ def _keep(player: int, lifeline: int) -> None:
         _ignoring_errors(os.read, lifeline, 1)
         _ignoring_errors(os.kill, player, _SIGKILL)
 
+    if _LINUX:  # Asleep in waitid, this process would be woken by each freeze and each thaw.
+        _call("sigaction", _SIGCHLD, ctypes.byref(_SignalAction(flags=_SA_NOCLDSTOP)), None)
+        _signal.pthread_sigmask(_signal.SIG_BLOCK, [_SIGCHLD])
     watcher = _thread.start_joinable_thread(watch_lifeline)
     status = _await_end(player)
     _ignoring_errors(os.killpg, player, _SIGKILL)
     _ignoring_errors(os.write, lifeline, b"status %d\n" % status)
     watcher.join()
+    _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_SIGCHLD])
     _end_children()
 
 
 def _await_end(player: int) -> int:
     """The player is not reaped: the harness may still signal it, so its id must not pass to a stranger."""
     while True:
-        event = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)
-        assert event
-        if event.si_code == os.CLD_STOPPED:  # macOS reports each freeze too, until the report is taken.
+        event = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT | os.WNOHANG * _LINUX)
+        if not event:
+            _signal.sigwait([_SIGCHLD])
+        elif event.si_code == os.CLD_STOPPED:  # macOS reports each freeze too, until the report is taken.
             _ignoring_errors(os.waitid, os.P_PID, event.si_pid, os.WSTOPPED | os.WNOHANG)
         elif event.si_pid != player:
             os.waitpid(event.si_pid, 0)

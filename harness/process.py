@@ -38,6 +38,10 @@ class PlayerProcess:
         """The player's own id, which is also its group's."""
         self.status: int | None = None
         """How the player ended, once that has been heard: negative for a signal."""
+        self.is_quick = False
+        """Whether its last reply came at once."""
+        self.gives_way_at = 0.0
+        """When its requests must next let other tasks run, though it keeps replying at once."""
         self._keeper: trio.Process | None = None
         self._auditor: Auditor | None = None
         self._held = ExitStack()
@@ -63,10 +67,14 @@ class PlayerProcess:
         except BlockingIOError:
             return data
 
-    def read(self) -> bytes | None:
-        """Some of the player's output: None if there is none now, and empty if there never will be."""
-        for source, _ in self._selector.select(0):
-            source.data()
+    def read(self, patience: float = 0) -> bytes | None:
+        """Some of the player's output: None if there is none now, and empty if there never will be.
+
+        It blocks for up to `patience` seconds, until there is any news.
+        """
+        for source, _ in self._selector.select(patience):
+            if source.data:
+                source.data()
         try:
             return os.read(self._output, _READ_BYTES)
         except BlockingIOError:
@@ -86,6 +94,8 @@ class PlayerProcess:
         self._signal(signal.SIGSTOP)
 
     def thaw(self) -> None:
+        if self._auditor:
+            self._auditor.resume()
         self._signal(signal.SIGCONT)
 
     async def dismiss(self, seconds: float) -> None:
@@ -144,7 +154,7 @@ class PlayerProcess:
         with suppress(ConnectionError):  # A keeper that has died is reported below.
             self._lifeline.sendall(marshal.dumps(plan))
         await trio.lowlevel.wait_readable(self._lifeline)
-        self._selector.register(self._output, selectors.EVENT_READ, lambda: None)
+        self._selector.register(self._output, selectors.EVENT_READ)
         self._selector.register(self._errors, selectors.EVENT_READ, self._take_log)
         self._selector.register(self._lifeline, selectors.EVENT_READ, self._take_report)
         self._take_report()
@@ -173,8 +183,10 @@ class PlayerProcess:
 
     def _signal(self, number: int) -> None:
         if self.pid:
-            with suppress(ProcessLookupError, PermissionError):  # macOS refuses for a group of zombies.
+            try:
                 os.killpg(self.pid, number)
+            except ProcessLookupError, PermissionError:  # macOS refuses for a group of zombies.
+                return
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:

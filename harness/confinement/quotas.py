@@ -25,13 +25,19 @@ class Auditor:
         self._scratch = scratch
         self._memory_mb = memory_mb
         self._furniture = len(os.listdir(scratch))
-        self._next_audit = 0.0
+        self._next_audit = self._last_asked = 0.0
         self._members: set[int] = set()
         self.ended = 0
         """How many of the processes that an audit saw were gone at the next."""
 
+    def resume(self) -> None:
+        """The player has been frozen since the last question. Short rests bring no audit nearer."""
+        if (rest := time.monotonic() - self._last_asked) < _AUDIT_SECONDS:
+            self._next_audit += rest
+
     def broken_quota(self, group: int) -> str | None:
-        if (now := time.monotonic()) < self._next_audit:
+        self._last_asked = now = time.monotonic()
+        if now < self._next_audit:
             return None
         began = time.thread_time()
         members = set(census.members(group))

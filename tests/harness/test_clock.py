@@ -24,11 +24,13 @@ class Script:
         self.reads_at = reads_at
         self.activity = lambda: activity(trio.current_time())
         self.frozen = True
+        self.is_quick = False
+        self.gives_way_at = math.inf
 
     def write(self, data):
         return b"" if trio.current_time() >= self.reads_at else data
 
-    def read(self):
+    def read(self, patience):
         return self.outputs.pop(0)[1] if self.outputs and self.outputs[0][0] <= trio.current_time() else None
 
     async def news(self):
@@ -81,8 +83,29 @@ async def test_the_clock_stops_at_the_last_byte_of_the_reply(ask, clock):
 
 async def test_a_move_made_while_the_player_had_the_harness_s_core_is_timed(ask, clock):
     script = Script()
-    script.read = lambda: clock.jump(0.002) or REPLY
+    script.read = lambda patience: clock.jump(0.002) or REPLY
     assert await ask(script) == pytest.approx(2)
+
+
+@pytest.mark.parametrize(("reply", "is_quick"), [(0.0005, True), (0.030, False)])
+async def test_a_quick_player_that_slows_down_is_timed_and_is_quick_no_more(ask, clock, reply, is_quick):
+    def read(patience):
+        clock.jump(min(patience, reply))
+        return Script.read(script, 0)
+
+    script = Script((reply, REPLY))
+    script.is_quick, script.read = True, read
+    assert await ask(script) == pytest.approx(reply * 1000)
+    assert script.is_quick == is_quick
+
+
+async def test_a_player_that_always_replies_at_once_cannot_keep_the_loop(clock):
+    script = Script()
+    script.gives_way_at, script.read = 0, lambda patience: clock.jump(0.0001) or REPLY
+    with trio.move_on_after(0.010):
+        for _ in range(1000):
+            await exchange(script, Decoder(), REQUEST, 50)
+    assert clock.current_time() < 0.015
 
 
 async def test_the_clock_starts_at_the_last_byte_of_the_request(ask, clock):
