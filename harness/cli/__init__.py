@@ -62,6 +62,8 @@ def _run(arguments: list[str]) -> int:
             print("kinarow", version("kinarow"))
             return 0
         case [name, *rest] if name in COMMANDS:
+            if rest in (["-h"], ["--help"]):
+                sys.set_lazy_imports("all")  # Help needs a few constants, and none of the libraries.
             status: int = __import__(COMMANDS[name][0], fromlist=["main"]).main(rest)
             return status
     problem = f"unknown command {arguments[0]!r}" if arguments else "no command given"
