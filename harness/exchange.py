@@ -10,8 +10,10 @@ from kinarow.harness.records import Reason
 from kinarow.protocol.codec import Decoder, Notification, ProtocolError, Request, Response, encode
 
 MAX_BYTES_PER_REQUEST = 1024 * 1024
-AT_ONCE = 0.001
-"""A player that replied within this is waited for in place: a trip through trio costs more than its move."""
+AT_ONCE = 0.0003
+"""A player that replied within this is next waited for in place: a trip through trio costs about as much."""
+_PATIENCE = 0.001  # The shortest wait that a selector offers.
+_LONGEST_HOLD = 0.002
 
 type Hearer = Callable[[Notification], None]
 type Stop = Callable[[], bool]
@@ -44,11 +46,11 @@ async def exchange(
     """
     if trio.current_time() >= process.gives_way_at:
         await trio.lowlevel.checkpoint()
-        process.gives_way_at = trio.current_time() + 2 * AT_ONCE
+        process.gives_way_at = trio.current_time() + _LONGEST_HOLD
     unsent = _send(process, encode(request))
     clock = Clock(limit_ms / 1000, process.activity)  # First, as the player may take our core when it wakes.
     process.thaw()
-    received, late, patience = 0, False, AT_ONCE * process.is_quick
+    received, late, patience = 0, False, _PATIENCE * process.is_quick
     while True:
         if stop and not unsent and stop():
             _send(process, encode(Notification("stop", {})))

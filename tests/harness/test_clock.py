@@ -87,7 +87,7 @@ async def test_a_move_made_while_the_player_had_the_harness_s_core_is_timed(ask,
     assert await ask(script) == pytest.approx(2)
 
 
-@pytest.mark.parametrize(("reply", "is_quick"), [(0.0005, True), (0.030, False)])
+@pytest.mark.parametrize(("reply", "is_quick"), [(0.0002, True), (0.030, False)])
 async def test_a_quick_player_that_slows_down_is_timed_and_is_quick_no_more(ask, clock, reply, is_quick):
     def read(patience):
         clock.jump(min(patience, reply))
