@@ -1,6 +1,7 @@
 """Plays bouts on the workers of a Dask cluster."""
 
 import logging
+import time
 import warnings
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import CancelledError
@@ -20,11 +21,12 @@ from kinarow.harness.tournament.lounge import Lounge
 from kinarow.harness.tournament.luggage import pack, paths_of
 from kinarow.harness.tournament.schedule import Bout
 from kinarow.harness.tournament.tables import Keeper, PlayBouts
-from kinarow.harness.tournament.trip import LONGEST_SECONDS, Outcome, Trip, make_trip
+from kinarow.harness.tournament.trip import Outcome, Trip, make_trip
 
 _CONNECT_SECONDS = 5
 _CENSUS_SECONDS = 1.0
 _RETRIES = 2
+_SHORTEST_TRIP, _LONGEST_TRIP, _SHARE_OF_RUN = 3, 60, 0.05
 _MOST_BOUTS = 1000
 
 
@@ -38,6 +40,13 @@ def connect(address: str, ca_file: Path | None, certificate: Path | None, key: P
     logging.disable()  # Dask would log tracebacks over the live view.
     warnings.filterwarnings("ignore", module="distributed")
     files = {"tls_ca_file": ca_file, "tls_client_cert": certificate, "tls_client_key": key}
+    if any(files.values()) and not (ca_file and certificate):
+        raise ClusterError(
+            "TLS needs --tls-ca-file and --tls-cert, and --tls-key unless that is in --tls-cert"
+        )
+    for path in filter(None, files.values()):
+        if not path.is_file():
+            raise ClusterError(f"there is no file {path}")
     try:
         given = {name: str(path) for name, path in files.items() if path}
         security = distributed.Security(**given, require_encryption=True) if given else None
@@ -50,7 +59,8 @@ def connect(address: str, ca_file: Path | None, certificate: Path | None, key: P
         ) from None
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         cause = error.__cause__ or error
-        raise ClusterError(f"cannot connect to the scheduler at {address}: {cause}") from None
+        hint = "" if any(files.values()) else "; if it uses TLS, give --tls-ca-file, --tls-cert and --tls-key"
+        raise ClusterError(f"cannot connect to the scheduler at {address}: {cause}{hint}") from None
     try:
         yield client
     finally:
@@ -66,6 +76,7 @@ class Cluster:
         self._field = field
         self._limits = limits
         self._jobs = jobs
+        self._began = time.monotonic()
         self._paths = paths_of(field, without=out)
         # As tasks, which the scheduler keeps. Scattered data would be lost with its worker.
         self._parcels = {
@@ -86,11 +97,12 @@ class Cluster:
         async def run_courier() -> None:
             batch, size = list[Bout](), 1
             while batch := batch + list(islice(bouts, max(size - len(batch), 0))):
-                outcome = await self._send(batch)
+                seconds = self._trip_seconds()
+                outcome = await self._send(batch, 2 * seconds)
                 for record, logs in outcome.games:
                     await keep(record, logs)
                 batch = batch[outcome.bouts :]
-                growth = min(LONGEST_SECONDS / 2 / outcome.seconds, 8)
+                growth = min(seconds / outcome.seconds, 8)
                 size = min(max(round(outcome.bouts * growth), 1), _MOST_BOUTS)
             handed_out.set()
 
@@ -107,9 +119,15 @@ class Cluster:
     def threads(self) -> int:
         return sum(self._client.nthreads().values())
 
-    async def _send(self, bouts: list[Bout]) -> Outcome:
+    def _trip_seconds(self) -> float:
+        """Each trip starts its players anew, but games are safe only once they are back."""
+        return min(max((time.monotonic() - self._began) * _SHARE_OF_RUN, _SHORTEST_TRIP), _LONGEST_TRIP)
+
+    async def _send(self, bouts: list[Bout], seconds: float) -> Outcome:
         names = {name for bout in bouts for name in bout.pair}
-        trip = Trip(bouts, [self._field.entrants[name].spec for name in names], self._limits, Path.cwd())
+        trip = Trip(
+            bouts, [self._field.entrants[name].spec for name in names], self._limits, Path.cwd(), seconds
+        )
         paths = {path for name in names for path in self._paths[name]}
         parcels = [self._parcels[path] for path in paths]
         future = await _ask(

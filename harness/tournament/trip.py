@@ -29,18 +29,16 @@ from kinarow.harness.tournament.schedule import Bout
 from kinarow.harness.tournament.tables import play_bouts
 from kinarow.protocol.rules import Side
 
-LONGEST_SECONDS = 6
-"""No bout is begun later than this: the games are safe only once they are back."""
-
 
 @dataclass(frozen=True)
 class Trip:
-    """`folder` is the one in which the tournament's command was given."""
+    """`folder` is the one in which the tournament's command was given. No bout begins after `seconds`."""
 
     bouts: Sequence[Bout]
     players: Sequence[PlayerSpec]
     limits: Limits
     folder: Path
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ async def _play(trip: Trip, root: Path) -> Outcome:
         games.append((record, logs))
 
     def begin(bout: Bout) -> bool:
-        if in_time := not begun or time.monotonic() - began < LONGEST_SECONDS:
+        if in_time := not begun or time.monotonic() - began < trip.seconds:
             begun.append(bout)
         return in_time
 
