@@ -1,4 +1,4 @@
-"""The report on made-up tournaments: how long the command takes, and how soon its page opens."""
+"""The report on made-up tournaments: its speed, its page's, and how honest its intervals are."""
 
 import subprocess
 import time
@@ -10,17 +10,38 @@ from tempfile import TemporaryDirectory
 
 from kinarow.harness.bench import Figure
 from kinarow.harness.bench._browser import find_chromium, open_browser
+from kinarow.harness.bench._coverage import coverage
 from kinarow.harness.bench._processes import KINAROW
 from kinarow.harness.bench._seasons import season
 from kinarow.harness.records import RecordsFile
+from kinarow.harness.score import counted
 from kinarow.protocol.notation import parse_game
 
 # The game, how many of it, and the most seconds for the command and for opening the page.
 _CASES = (("diamond", 3540, None, 2), ("diamond", 100_000, 10, None), ("gomoku", 100_000, 10, None))
 _QUICK_CASES = (("diamond", 100, None, None),)
+# The kind of tournament, its players and rounds, and the standard deviation of their Elo.
+_FIELDS = (
+    ("round robin", 60, 1, 200),
+    ("round robin", 8, 20, 200),
+    ("gauntlet", 10, 25, 200),
+    ("Swiss", 60, 8, 200),
+    ("Swiss", 60, 8, 500),
+)
+_RATINGS = 4000
 
 
 def run(quick: bool) -> Iterator[Figure]:
+    yield from _speed(quick)
+    for kind, players, rounds, spread in _FIELDS:
+        for twins in (False, True):
+            share = coverage(kind, players, rounds, 1 if quick else _RATINGS // players, twins, spread)
+            name = f"{kind}, {players} players, {counted(rounds, 'round')}, spread {spread}"
+            name += ", twin games" * twins
+            yield Figure(name, 100 * share, "%", heading="95% intervals that hold the true Elo")
+
+
+def _speed(quick: bool) -> Iterator[Figure]:
     for game, games, command_limit, opening_limit in _QUICK_CASES if quick else _CASES:
         with TemporaryDirectory() as folder:
             records, page = Path(folder, "games.jsonl"), Path(folder, "report.html")

@@ -2,15 +2,13 @@ import pickle
 from dataclasses import replace
 from itertools import combinations
 from random import Random
-from statistics import fmean
 
 import pytest
 
-from kinarow.harness.elo import MAX_ELO, elo_of, estimate, expected_score
+from kinarow.harness.bench._coverage import coverage
+from kinarow.harness.elo import MAX_ELO, elo_of, estimate
 from kinarow.harness.records import Fixture, Reason
 from kinarow.harness.report.ranking import rank
-from kinarow.harness.report.ratings import rate
-from kinarow.harness.report.standings import Pairing
 from kinarow.harness.report.text import summary
 from kinarow.protocol.notation import parse_game
 
@@ -104,39 +102,13 @@ def test_a_swiss_is_known_by_its_records_and_drawn_towards_the_average(meeting, 
     assert 0 < rank(counted(swiss)).places[0].elo < rank(counted(games)).places[0].elo
 
 
-def simulated_field(random, kind, players, rounds, twins):
-    """With `twins`, the two games of an opening always go to the same player."""
-    elos = {f"{number:02}": random.gauss(0, 200) for number in range(players)}
-    names, pairings, halves = [*elos], {}, dict.fromkeys(elos, 0)
-    for _ in range(rounds):
-        table = sorted(names, key=lambda name: (halves[name], random.random()))
-        meetings = {
-            "round robin": combinations(names, 2),
-            "gauntlet": [(names[0], name) for name in names[1:]],
-            "swiss": map(sorted, zip(table[::2], table[1::2], strict=True)),
-        }
-        for a, b in meetings[kind]:
-            one, other = (random.random() < expected_score(elos[a] - elos[b]) for _ in range(2))
-            won = 2 * (one + (one if twins else other))
-            pairings.setdefault((a, b), Pairing()).pairs[won] += 1
-            halves[a] += won
-            halves[b] += 4 - won
-    return elos, pairings
-
-
 @pytest.mark.parametrize("twins", [False, True])
 @pytest.mark.parametrize(
     ("kind", "players", "rounds", "fields"),
-    [("round robin", 10, 8, 60), ("gauntlet", 8, 60, 70), ("swiss", 30, 8, 15)],
+    [("round robin", 10, 8, 60), ("gauntlet", 8, 60, 70), ("Swiss", 30, 8, 15)],
 )
 def test_the_intervals_cover_the_truth(kind, players, rounds, fields, twins):
-    random, covered = Random(1), []
-    for _ in range(fields):
-        elos, pairings = simulated_field(random, kind, players, rounds, twins)
-        for ratings in rate(pairings, kind == "swiss"):
-            offset = fmean(elo - elos[name] for name, (elo, _) in ratings.items())
-            covered += [abs(elo - elos[name] - offset) <= error for name, (elo, error) in ratings.items()]
-    assert 0.92 <= fmean(covered) <= 0.985
+    assert 0.92 <= coverage(kind, players, rounds, fields, twins) <= 0.985
 
 
 def test_the_summary_lines_up_and_names_each_cause(game, counted):
