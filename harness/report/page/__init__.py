@@ -1,8 +1,10 @@
 """The report as one HTML page that needs nothing else."""
 
+from array import array
 from base64 import b64encode
 from hashlib import sha256
 from string.templatelib import Template
+from struct import pack
 
 from kinarow.harness.pages import asset
 from kinarow.harness.records import Record
@@ -32,7 +34,8 @@ class Page:
         x_name, o_name = seated(record)
         x, o, start = self._entrant(x_name), self._entrant(o_name), record.start
         self._settings[start.rows, start.columns, start.k, start.gravity, record.budget_ms] = None
-        times = [move.ms for move in record.moves]
+        # Packed at once: millions of floats kept as objects would cost more than the reading does.
+        times = array("d", pack(f"{len(record.moves)}d", *[move.ms for move in record.moves]))
         utterances = [move.utterance for move in record.moves]
         self._archive.add(record, x.number, o.number, times, utterances)
         for turn, entrant in enumerate((x, o) if start.side is Side.X else (o, x)):

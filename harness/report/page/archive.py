@@ -2,10 +2,12 @@
 
 import json
 import zlib
+from array import array
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
+from struct import pack
 
 import msgspec
 import numpy as np
@@ -29,7 +31,7 @@ class Archive:
         self._packed: list[str] = []
         self._block: _Block | None = None
 
-    def add(self, record: Record, x: int, o: int, times: list[float], utterances: list[str]) -> None:
+    def add(self, record: Record, x: int, o: int, times: array[float], utterances: list[str]) -> None:
         if not self._block:
             self._block = _Block()
             self._first_games.append(len(self._index) // 4)
@@ -72,16 +74,16 @@ class _Block:
         self._texts: defaultdict[str, int] = defaultdict(count().__next__)
         self._games: list[tuple[int, int, int, int]] = []
         self._rows, self._columns = bytearray(), bytearray()
-        self._times: list[float] = []
-        self._said: list[int] = []
+        self._times = array("d")
+        self._said = array("I")
 
-    def add(self, record: Record, times: list[float], utterances: list[str]) -> None:
+    def add(self, record: Record, times: array[float], utterances: list[str]) -> None:
         start, detail = self._starts[record.start], self._texts[record.detail]
         self._games.append((start, record.budget_ms, detail, len(self._times)))
         self._rows += bytes([move.row for move in record.moves])
         self._columns += bytes([move.column for move in record.moves])
         self._times += times
-        self._said += map(self._texts.__getitem__, utterances)
+        self._said.frombytes(pack(f"{len(utterances)}I", *map(self._texts.__getitem__, utterances)))
 
     def is_full(self) -> bool:
         return len(self._times) >= _BLOCK_MOVES or len(self._games) >= _BLOCK_GAMES
@@ -92,8 +94,8 @@ class _Block:
         Those are laid out as 16 planes of one byte a move. Most planes are zeros, which pack at once.
         """
         words = {"starts": [*self._starts], "games": self._games, "texts": _texts(self._texts)}
-        tenths = (10 * np.fromiter(self._times, float)).round().clip(max=2**32 - 1)
-        fields = self._rows, self._columns, tenths, np.fromiter(self._said, int)
+        tenths = (10 * np.asarray(self._times)).round().clip(max=2**32 - 1)
+        fields = self._rows, self._columns, tenths, self._said
         planes = np.stack([np.asarray(field, dtype="<u4") for field in fields], axis=1).view(np.uint8).T
         return _pack(msgspec.json.encode(words)), _pack(planes.tobytes(), zlib.Z_RLE)
 

@@ -1,6 +1,6 @@
 """What the page tells of a player's moves: how long they took, and what it said."""
 
-from collections import defaultdict
+from array import array
 from itertools import filterfalse
 
 import numpy as np
@@ -19,10 +19,10 @@ class Times:
         self.histogram = np.zeros(BINS + 1, dtype=int)
         self.total_ms = 0.0
         self.longest_ms = 0.0
-        self._uncounted: defaultdict[int, list[float]] = defaultdict(list)
+        self._uncounted: dict[int, array[float]] = {}
 
-    def add(self, times: list[float], budget_ms: int) -> None:
-        batch = self._uncounted[budget_ms]
+    def add(self, times: array[float], budget_ms: int) -> None:
+        batch = self._uncounted.setdefault(budget_ms, array("d"))
         batch += times
         if len(batch) >= _BATCH:
             self.settle()
@@ -34,7 +34,7 @@ class Times:
 
     def settle(self) -> None:
         for budget_ms, batch in self._uncounted.items():
-            times = np.fromiter(batch, float, len(batch))
+            times = np.asarray(batch)
             bins = (np.ceil(times * BINS / max(budget_ms, 1)) - 1).clip(0, BINS).astype(int)
             self.histogram += np.bincount(bins, minlength=BINS + 1)
             self.total_ms += times.sum()
