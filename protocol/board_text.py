@@ -5,14 +5,21 @@ import re
 from kinarow.protocol.rules import EMPTY, MARKS, Board, RuleError, Side
 
 _SEPARATOR = re.compile(r"[,;|\t]")
+_TURN = re.compile(r"\b([XO]) (?:IS )?TO (?:MOVE|PLAY)\b.*")
 
 
 def parse_board(text: str) -> tuple[Board, Side]:
-    """The board in a text, and the side to move: X, unless a class's state list names O.
+    """The board in a text, and the side to move: X, unless a state list names O or it says "O to move".
 
     Letter case, separators between squares, blank lines, comments, code fences and titles make no difference.
     """
-    lines = [re.sub("#.*|```.*", "", line).upper() for line in text.splitlines()]
+    turn = _TURN.search(text := text.upper())
+    lines = [re.sub("#.*|```.*", "", _TURN.sub("", line)) for line in text.splitlines()]
+    board, side = _parse_lines(lines)
+    return board, Side(turn[1]) if turn else side
+
+
+def _parse_lines(lines: list[str]) -> tuple[Board, Side]:
     if re.search(r"\[\s*['\"]", uncommented := "\n".join(lines)):
         return _parse_lists(uncommented)
     # Between separators a blank is a square only where nothing else stands for an empty one.

@@ -3,7 +3,7 @@
 import re
 from string import ascii_lowercase
 
-from kinarow.protocol.rules import Position, RuleError, Square, empty_board
+from kinarow.protocol.rules import Position, RuleError, Side, Square, empty_board
 
 DEFAULT_GAME = "diamond"
 NAMED_GAMES = {
@@ -76,7 +76,7 @@ def play_moves(position: Position, text: str) -> Position:
     """The position after `h8 i9`, `h8i9` or, with gravity, columns from 1 (`4453`)."""
     # Past nine columns a run of digits is one number, so such columns need separators.
     digits = "[0-9]" if position.gravity and position.columns <= 9 else "[0-9]+"
-    won = False
+    won, stones = False, max(map("".join(position.board).count, Side))
     for number, found in enumerate(re.finditer(rf"{_SQUARE}|{digits}|[^\s,;]+", text.lower()), 1):
         if won:
             raise RuleError(f"move {number}: {position.side.opponent} has already won")
@@ -85,7 +85,7 @@ def play_moves(position: Position, text: str) -> Position:
         except RuleError as error:
             raise RuleError(f"move {number}: {error}") from None
         position = position.play(square)
-        won = bool(position.line_through(square))
+        won = stones + (number + 1) // 2 >= position.k and bool(position.line_through(square))
     return position
 
 

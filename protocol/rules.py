@@ -169,8 +169,11 @@ class Position:
 
     def winner(self) -> Side | None:
         """Who has k in a row anywhere. After a move, `line_through` that move is quicker."""
+        text = "".join(self.board)
+        if not (sides := [side for side in Side if text.count(side) >= self.k]):
+            return None
         lines = FORBIDDEN.join(lines_of(self.board))
-        return next((side for side in Side if side * self.k in lines), None)
+        return next((side for side in sides if side * self.k in lines), None)
 
     def why_over(self) -> str | None:
         if winner := self.winner():
@@ -187,7 +190,7 @@ class Position:
         """Why neither side can ever make a line, even with the other's help; None if no cause is seen."""
         board = self._reachable_board()
         lines = FORBIDDEN.join(lines_of(board))
-        if all(len(run) < self.k for run in lines.split(FORBIDDEN)):
+        if max(map(len, lines.split(FORBIDDEN))) < self.k:
             obstacle = (
                 "forbidden squares and gravity leave" if self.gravity else "the forbidden squares leave"
             )
@@ -195,7 +198,7 @@ class Position:
         free = sum(row.count(EMPTY) for row in board)
         blocked = True
         for side, turns in ((self.side, (free + 1) // 2), (self.side.opponent, free // 2)):
-            for run in lines.replace(side.opponent, FORBIDDEN).split(FORBIDDEN):
+            for run in open_runs(lines, side, self.k):
                 for start in range(len(run) - self.k + 1):
                     if run.count(EMPTY, start, start + self.k) <= turns:
                         return None
@@ -213,6 +216,15 @@ class Position:
             for column in map("".join, zip(*self.board, strict=True))
         ]
         return tuple(map("".join, zip(*columns, strict=True)))
+
+
+def open_runs(lines: str, side: Side, k: int) -> Iterator[str]:
+    """The stretches of k or more squares that are empty or the side's own, in lines joined by FORBIDDEN."""
+    shape = lines.replace(side.opponent, FORBIDDEN).replace(side, EMPTY) + FORBIDDEN
+    end = 0
+    while (start := shape.find(EMPTY * k, end)) >= 0:
+        end = shape.index(FORBIDDEN, start)
+        yield lines[start:end]
 
 
 def lines_of(board: Board) -> Iterator[str]:

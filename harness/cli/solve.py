@@ -6,14 +6,16 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 from kinarow.adapters.engine_process import EngineError
 from kinarow.harness.cli import UsageError, shown
 from kinarow.harness.cli.asking import milliseconds, progress, stopped_by_ctrl_c
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
 from kinarow.harness.client import DEFAULT_MEGABYTES, FOR_EVER_MS, EngineClient
+from kinarow.harness.position_lines import parse_position, position_lines
 from kinarow.protocol.messages import Solution
-from kinarow.protocol.notation import play_moves, square_name
+from kinarow.protocol.notation import square_name
 from kinarow.protocol.rules import Position, RuleError
 
 MAX_LINE = 100_000
@@ -81,27 +83,31 @@ def _parser() -> Parser:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that hold more than a comment, each read only when the one before is solved."""
+    """The lines that hold a position, each read only when the one before is solved."""
     is_empty = True
     try:
         with open(0 if str(path) == "-" else path, encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-                if len(line) == MAX_LINE:
-                    raise UsageError(f"{path}, line {number}: the limit is {MAX_LINE:,} characters a line")
-                if moves := " ".join(line.partition("#")[0].replace('"', " ").split()).strip(",; "):
-                    is_empty = False
-                    yield number, moves
+            for found in position_lines(_bounded_lines(file, path)):
+                is_empty = False
+                yield found
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     if is_empty:
         raise UsageError(f"{path} has no position: write the moves of one on each line")
 
 
+def _bounded_lines(file: TextIO, path: Path) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
+        if len(line) == MAX_LINE:
+            raise UsageError(f"{path}, line {number}: the limit is {MAX_LINE:,} characters a line")
+        yield line
+
+
 def _after(start: Position, moves: str) -> Position:
     # The usual benchmark files have a score after the moves, and a small one would pass for a move.
     if start.gravity and start.columns <= 9 and re.fullmatch(r"\d\d+[ ,;]+-?\d+", moves):
         raise RuleError("this looks like moves and then a score: give the moves alone")
-    return play_moves(start, moves).unfinished()
+    return parse_position(moves, start).unfinished() if moves else start
 
 
 def _as_map(solution: Solution) -> dict[str, object]:

@@ -15,12 +15,20 @@ GOMOKU = NAMED_GAMES["gomoku"]
         "h8 i9 g6",
         "H8I9G6\r\n",
         "0,0, 1,-1, -1,2",
+        "```text\n['h8', 'i9', 'g6']\n```\n",
+        "Gomocup 2019, 12 openings\n0,0, 1,-1, -1,2",
         "0;0;1;\N{MINUS SIGN}1;-1;2;;",
         'My 3 openings\n\n# the best\n"h8"\t"i9"\t"g6"  # sharp\n,,\n',
     ],
 )
 def test_every_notation_gives_the_same_opening(text):
     assert parse_openings(text, GOMOKU) == [play_moves(GOMOKU, "h8 i9 g6")]
+
+
+def test_a_line_may_be_a_class_s_state():
+    start = NAMED_GAMES["tictactoe"]
+    state = [[[" ", " ", " "], [" ", "X", " "], [" ", " ", " "]], "O"]
+    assert parse_openings(f"{state}\nb2", start) == [play_moves(start, "b2")] * 2
 
 
 def test_with_gravity_an_opening_is_columns():
@@ -37,6 +45,10 @@ def test_with_gravity_an_opening_is_columns():
         ("0,0, 1", "pairs of offsets"),
         ("8,0", "off the 15x15 board"),
         ("a1 a2 b1 b2 c1 c2 d1 d2 e1", "over before it starts"),
+        ("#REF!,0,1,1\n0,0", "line 1"),
+        ("h8,#N/A,g6", "line 1"),
+        ("about 0,0,1,-1\n0,0", "line 1"),
+        (str([[" "] * 5] * 5), "this board is 5x5, and the game's is 15x15"),
         ("# nothing", "no opening found"),
     ],
 )

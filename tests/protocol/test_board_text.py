@@ -32,6 +32,13 @@ def test_a_state_list_says_whose_turn_it_is():
 
 
 @pytest.mark.parametrize(
+    "form", ["O to move\n{}", "{}\no to play.", "Puzzle 3: O to move\n{}", "# O to move\n{}"]
+)
+def test_words_say_whose_turn_it_is(form):
+    assert parse_board(form.format("\n".join(BOARD))) == (BOARD, Side.O)
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [("", "no board"), ("..z.\n....", "line 1 has 'Z'"), ("....\n\n...", "line 3 has 3 squares")],
 )
