@@ -9,6 +9,17 @@ from kinarow.protocol.rules import Position, Square
 SEARCH_SET_UP_SECONDS = 0.02  # What the textbook search may need on the largest board before its first node.
 
 
+def winning_moves(position: Position) -> list[Square]:
+    stones = stones_of(position)
+    grid = stones.grid
+    wins = grid.completing(stones.mine) & grid.playable(stones.free)
+    squares = []
+    while wins:
+        squares.append(square := grid.first(wins))
+        wins ^= grid.bit(square)
+    return squares
+
+
 def quick_move(position: Position, deadline: float = 0) -> Square:
     """A legal move on a board that is not full. It searches only if the deadline is some way off."""
     stones = stones_of(position)

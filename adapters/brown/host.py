@@ -106,9 +106,15 @@ def _problem(position: Position) -> Any:
 
 
 def _square(position: Position, action: object) -> Square:
-    for square in position.legal_moves():
-        if action == (square.column if position.gravity else square):
-            return square
+    if position.gravity:
+        for square in position.legal_moves():
+            if action == square.column:
+                return square
+    elif isinstance(action, tuple) and len(action) == 2:
+        with suppress(ValueError):
+            square = Square(range(position.rows).index(action[0]), range(position.columns).index(action[1]))
+            if not position.why_illegal(square):
+                return square
     raise IllegalMove(f"{shown(action)} is not one of the available actions")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from kinarow.adapters.host.findings import Examination, Examine
+from kinarow.adapters.quick_move import winning_moves
 from kinarow.harness.check import positions
 from kinarow.harness.check.positions import Trial
 from kinarow.harness.check.report import Report
@@ -138,7 +139,7 @@ class Examiner:
         start, random = trial.start, self._random
         cases: list[tuple[str, Position | None, Callable[[Position], list[Square]]]] = [
             ("last square", positions.last_square(start), Position.legal_moves),
-            ("win in one", positions.win_in_one(start, random), positions.winning_moves),
+            ("win in one", positions.win_in_one(start, random), winning_moves),
             ("block", positions.one_threat(start, random), positions.threats),
         ]
         for item, position, right_moves in cases:

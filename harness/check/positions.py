@@ -1,9 +1,12 @@
 """The games that a check plays, and the positions of each that trip players up."""
 
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 
+from kinarow.adapters.quick_move import winning_moves
 from kinarow.protocol.notation import parse_game
 from kinarow.protocol.rules import EMPTY, FORBIDDEN, Position, Side, Square
 
@@ -33,10 +36,6 @@ def standard_trials(with_large_board: bool) -> list[Trial]:
     return [Trial(name, parse_game(name), Side(side)) for name in sides for side in sides[name]]
 
 
-def winning_moves(position: Position) -> list[Square]:
-    return [square for square in position.legal_moves() if position.play(square).line_through(square)]
-
-
 def threats(position: Position) -> list[Square]:
     """Where the side that is not to move would win."""
     return winning_moves(replace(position, side=position.side.opponent))
@@ -44,11 +43,15 @@ def threats(position: Position) -> list[Square]:
 
 def random_game(start: Position, random: Random) -> Iterator[Position]:
     """Each position from the start, the final one too."""
-    position = start
-    while not position.why_over():
-        yield position
-        position = position.play(random.choice(position.legal_moves()))
+    position, free = start, start.legal_moves()
     yield position
+    while free:
+        square = free.pop(random.randrange(len(free)))
+        yield (position := position.play(square))
+        if position.line_through(square):
+            return
+        if position.gravity and (above := position.landing(square.column)):
+            insort(free, above, key=lambda square: square.column)
 
 
 def full_board(start: Position) -> Position:
@@ -94,4 +97,4 @@ def samples(trial: Trial, random: Random) -> list[Position]:
 
 def _some_positions(start: Position, random: Random) -> Iterator[Position]:
     for _ in range(5):
-        yield from (position for position in random_game(start, random) if not position.why_over())
+        yield from (position for position, _ in pairwise(random_game(start, random)))

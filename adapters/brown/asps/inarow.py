@@ -7,7 +7,7 @@ from functools import cache
 from typing import ClassVar, Self
 
 from kinarow.adapters.brown.adversarialsearchproblem import AdversarialSearchProblem, GameState
-from kinarow.protocol.rules import EMPTY, FORBIDDEN, Board, Position, Side, Square, lines_of
+from kinarow.protocol.rules import EMPTY, FORBIDDEN, MARKS, Board, Position, Side, Square, lines_of
 
 SIDES = (Side.X, Side.O)
 """By player index."""
@@ -46,15 +46,18 @@ def layout_of(rows: int, columns: int, k: int, gravity: bool) -> Layout:
 
 
 def _squares_with(mark: str, board: Board) -> int:
-    return sum(1 << index for index, found in enumerate("".join(board)) if found == mark)
+    digits = str.maketrans(dict.fromkeys(MARKS, "0") | {mark: "1"})
+    return int("".join(board).translate(digits)[::-1], 2)
 
 
 def _playable_squares(position: Position) -> int:
     """The legal moves, and with gravity the squares above them."""
+    if not position.gravity:
+        return _squares_with(EMPTY, position.board)
     return sum(
         1 << row * position.columns + move.column
         for move in position.legal_moves()
-        for row in range(0 if position.gravity else move.row, move.row + 1)
+        for row in range(move.row + 1)
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from kinarow.adapters.brown.asps.inarow import InARowProblem, InARowState, read_cells, unavailable
 from kinarow.adapters.brown.asps.inarowui import InARowUI
@@ -28,6 +28,14 @@ class TTTState(InARowState):
         return [list(row.replace(EMPTY, SPACE)) for row in self.position().board]
 
 
+@cache
+def _tables(dim: int) -> tuple[dict[Action, int], list[list[int]]]:
+    """Each action's bit, and each `line_score`."""
+    counts = range(dim + 1)
+    scores = [[line_score(mine, theirs) for theirs in counts] for mine in counts]
+    return {divmod(index, dim): index for index in range(dim * dim)}, scores
+
+
 class TTTProblem(InARowProblem[TTTState, Action]):
     MIN_DIMENSION = 3
     WIN, DRAW, LOSS = 1.0, 0.5, 0.0
@@ -41,9 +49,7 @@ class TTTProblem(InARowProblem[TTTState, Action]):
             board = [SPACE * dim] * dim
         self._start_state = TTTState(board, player_to_move)
         self._dim = dim = len(board)
-        self._indices = {divmod(index, dim): index for index in range(dim * dim)}
-        counts = range(dim + 1)
-        self._line_scores = [[line_score(mine, theirs) for theirs in counts] for mine in counts]
+        self._indices, self._line_scores = _tables(dim)
         self._scale = 2 * len(self._start_state.layout.lines) * line_score(dim, 0) + 1
 
     def heuristic_func(self, state: TTTState, player_index: int) -> float:
