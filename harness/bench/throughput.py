@@ -114,8 +114,7 @@ def _kinarow(command: str, game: str, players: list[str], games: int, jobs: int)
             f"--games={games}",
             f"--jobs={jobs}",
             f"--budget={BUDGET_MS}",
-            "--out",
-            out,
+            f"--out={out}",
         ]
         seconds, _ = _timed([*KINAROW, command, *players, *options])
         _check(f"kinarow {command}", sum(record.reason.played_out for record in read_records(out)), games)
@@ -138,8 +137,10 @@ def _c_gomoku_cli(program: Path, brain: str, games: int, jobs: int) -> float:
 def _kaggle(library: Path, agent: Path, games: int, jobs: int) -> float:
     """It plays one game at a time, so each job is a process."""
     command = [sys.executable, "-P", "-c", _KAGGLE, str(library), str(agent), str(games // jobs)]
-    start = partial(subprocess.Popen, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    workers = [start(command) for _ in range(jobs)]
+    workers = [
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        for _ in range(jobs)
+    ]
     for worker in workers:
         assert worker.stdout
         if b"ready\n" not in worker.stdout:
