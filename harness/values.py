@@ -6,7 +6,7 @@ from typing import Literal
 
 from kinarow.protocol.messages import Analysis, Info
 from kinarow.protocol.notation import square_name
-from kinarow.protocol.rules import Position, Square
+from kinarow.protocol.rules import EMPTY, Position, Square
 
 MAX_CANDIDATES = 64
 SCORE_OF_ODDS_E = 200
@@ -66,7 +66,7 @@ class Value:
 
     def __str__(self) -> str:
         if self.result is None:
-            return f"{self.points:.0%}"
+            return f"{min(max(self.points, 0.01), 0.99):.0%}"  # Certainty is for proofs.
         length = f" {'in' if self.exact else 'within'} {self.plies}" if self.plies else ""
         return f"{'' if self.proven else 'likely '}{self.result}{length}"
 
@@ -105,7 +105,8 @@ class Assessment:
             if info.line
         )
         value = replace(moves[0].value, proven=bool(analysis.proven), exact=bool(analysis.exact))
-        depth = max(info.depth or 0 for info in analysis.moves)
+        # A search goes on deepening past the end of the game, to undo its pruning.
+        depth = min(max(info.depth or 0 for info in analysis.moves), "".join(position.board).count(EMPTY))
         return cls(position, moves, value, depth, analysis.moves[0].nodes or 0)
 
     @property

@@ -13,7 +13,7 @@ from kinarow.harness.review import Note
 from kinarow.harness.seat import Seat
 from kinarow.harness.values import Assessment, Candidate, Value
 from kinarow.harness.web.outbox import Outbox
-from kinarow.protocol.rules import EMPTY, Position, Side, Square
+from kinarow.protocol.rules import Position, Side, Square
 
 CANDIDATES = 8
 LOOK_MS = 10_000
@@ -105,7 +105,7 @@ def _analysis(found: Assessment) -> dict[str, object]:
         if value.result == "draw"
         else f"{leader}: {replace(value, score=abs(value.score))}",
         "share": _share_of_x(value, side),
-        "depth": min(found.depth, "".join(found.position.board).count(EMPTY)),
+        "depth": found.depth,
         "nodes": found.nodes,
         "candidates": [candidate(move) for move in found.moves],
     }

@@ -14,7 +14,7 @@ from kinarow.harness.analysis import analyse, analyst, annotate
 from kinarow.harness.bench._processes import KINAROW
 from kinarow.harness.client import EngineClient
 from kinarow.harness.records import PlayedMove, Reason, Record
-from kinarow.harness.values import WON, expected_points
+from kinarow.harness.values import WON, Value, expected_points
 from kinarow.protocol.notation import parse_game, parse_move, play_moves
 from kinarow.protocol.rules import Side
 
@@ -184,3 +184,12 @@ def test_ctrl_c_gives_what_is_known():
         assert len(json.loads(process.stdout.read())["moves"]) == 3
     os.close(screen)
     assert process.returncode == 130
+
+
+def test_an_estimate_never_reads_as_a_certainty():
+    assert [str(Value(score)) for score in (-5000, 0, 5000)] == ["1%", "50%", "99%"]
+
+
+def test_the_depth_is_no_more_than_the_moves_left():
+    with EngineClient() as engine:
+        assert 0 < engine.analyse(parse_game("diamond"), 3, 300).depth <= 22
