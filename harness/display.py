@@ -9,10 +9,12 @@ lazy from rich.table import Table
 lazy from rich.text import Text
 
 from kinarow.harness.board_drawing import COLOURS, draw_board
+from kinarow.harness.elo import sprt_trend
 from kinarow.harness.game import Progress
 from kinarow.harness.live import NARROW, LiveView
 from kinarow.harness.records import Record
-from kinarow.harness.score import Score, printable, sprt_trend
+from kinarow.harness.score import Score
+from kinarow.harness.words import printable
 from kinarow.protocol.notation import square_name
 
 _FEW_GAMES = 4

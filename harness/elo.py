@@ -4,10 +4,12 @@ A pair is one opening played from both sides. Its two games are not independent,
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log, log10, sqrt, sumprod
 lazy from statistics import NormalDist
+
+from kinarow.harness.words import counted
 
 type PairCounts = Sequence[float]
 """How many pairs gave the first player 0, 1/2, 1, 3/2 and 2 points."""
@@ -123,6 +125,32 @@ class Pairs:
             if one is not None and other is not None:
                 self.counts[round(2 * (one + other))] += 1
                 self.verdict = self.sprt.verdict(self.counts) if self.sprt else None
+
+
+def estimate_lines(name: str, found: Estimate) -> Iterator[str]:
+    yield f"{name} scores {found}"
+    yield (
+        f"  95% intervals from {counted(found.pairs, 'pair')} of games;"
+        f" likelihood of superiority {found.superiority:.1%}"
+    )
+
+
+def sprt_trend(pairs: Pairs) -> str:
+    """How near the sequential test is to a verdict, if there is one."""
+    if not pairs.sprt:
+        return ""
+    return f"LLR {pairs.sprt.llr(pairs.counts[:]):+z.2f} of \N{PLUS-MINUS SIGN}{LLR_BOUND:.2f}"
+
+
+def sprt_verdict(pairs: Pairs) -> str:
+    sprt = pairs.sprt
+    assert sprt
+    verdict = {
+        True: f"H1 accepted, Elo {sprt.elo1:+g} rather than {sprt.elo0:+g}",
+        False: f"H0 accepted, Elo {sprt.elo0:+g} rather than {sprt.elo1:+g}",
+        None: "undecided",
+    }[pairs.verdict]
+    return f"SPRT: {verdict} ({sprt_trend(pairs)} after {counted(sum(pairs.counts), 'pair')})"
 
 
 def _mean(counts: PairCounts) -> float:

@@ -4,22 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kinarow.harness.elo import LLR_BOUND, Estimate, Pairs, Sprt, estimate
+from kinarow.harness.elo import Pairs, Sprt, estimate, estimate_lines, sprt_verdict
 from kinarow.harness.match import Match, first_players_points, first_players_side
 from kinarow.harness.records import Reason, Record
+from kinarow.harness.words import counted, printable
 from kinarow.protocol.rules import Side
 
 PAIRS_FOR_ELO = 5
 
 _REFUSED_ACCESS = ("Permission denied", "EACCES", "Read-only file system", "Operation not permitted")
-
-
-def printable(text: str) -> str:
-    """A player's words as one line that cannot drive a terminal."""
-    return "".join(
-        letter if letter.isprintable() else " " if letter.isspace() else ascii(letter)[1:-1]
-        for letter in text
-    )
 
 
 @dataclass
@@ -113,33 +106,3 @@ class Score:
             yield from estimate_lines(self.first.name, found)
         if self.pairs.sprt:
             yield sprt_verdict(self.pairs)
-
-
-def estimate_lines(name: str, found: Estimate) -> Iterator[str]:
-    yield f"{name} scores {found}"
-    yield (
-        f"  95% intervals from {counted(found.pairs, 'pair')} of games;"
-        f" likelihood of superiority {found.superiority:.1%}"
-    )
-
-
-def sprt_trend(pairs: Pairs) -> str:
-    """How near the sequential test is to a verdict, if there is one."""
-    if not pairs.sprt:
-        return ""
-    return f"LLR {pairs.sprt.llr(pairs.counts[:]):+z.2f} of \N{PLUS-MINUS SIGN}{LLR_BOUND:.2f}"
-
-
-def sprt_verdict(pairs: Pairs) -> str:
-    sprt = pairs.sprt
-    assert sprt
-    verdict = {
-        True: f"H1 accepted, Elo {sprt.elo1:+g} rather than {sprt.elo0:+g}",
-        False: f"H0 accepted, Elo {sprt.elo0:+g} rather than {sprt.elo1:+g}",
-        None: "undecided",
-    }[pairs.verdict]
-    return f"SPRT: {verdict} ({sprt_trend(pairs)} after {counted(sum(pairs.counts), 'pair')})"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,7 +8,7 @@ from kinarow.harness.bench import Figure
 from kinarow.harness.elo import Estimate, Pairs, estimate
 from kinarow.harness.match import first_players_points, first_players_side
 from kinarow.harness.records import Record
-from kinarow.harness.score import printable
+from kinarow.harness.words import printable
 
 type Matches = Sequence[Sequence[Record]]
 

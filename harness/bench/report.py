@@ -14,7 +14,7 @@ from kinarow.harness.bench._coverage import coverage
 from kinarow.harness.bench._processes import KINAROW
 from kinarow.harness.bench._seasons import season
 from kinarow.harness.records import RecordsFile
-from kinarow.harness.score import counted
+from kinarow.harness.words import counted
 from kinarow.protocol.notation import parse_game
 
 # The game, how many of it, and the most seconds for the command and for opening the page.

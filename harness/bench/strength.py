@@ -28,8 +28,9 @@ from kinarow.harness.cli.running import run_to_end
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.match import SEEDS, Match, first_players_side
 from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records
-from kinarow.harness.score import Score, printable
+from kinarow.harness.score import Score
 from kinarow.harness.specs import SpecError, parse_player
+from kinarow.harness.words import printable
 from kinarow.protocol.rules import Position
 
 DEFAULT_OPPONENT = "engine:pace=50"

@@ -18,9 +18,9 @@ from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Game, play_game
 from kinarow.harness.limits import Limits
 from kinarow.harness.records import Reason
-from kinarow.harness.score import printable
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import parse_player
+from kinarow.harness.words import printable
 from kinarow.protocol.notation import NAMED_GAMES
 from kinarow.protocol.rules import Side
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from kinarow.harness.score import printable
+from kinarow.harness.words import printable
 from kinarow.protocol.rules import Position
 
 MAX_ROWS_SHOWN = 20

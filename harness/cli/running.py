@@ -12,8 +12,9 @@ from kinarow.harness.cli import UsageError
 from kinarow.harness.game import Seats
 from kinarow.harness.match import Match, play_match
 from kinarow.harness.records import Record, RecordsError, RecordsFile
-from kinarow.harness.score import Score, printable
+from kinarow.harness.score import Score
 from kinarow.harness.tasks import open_plain_nursery
+from kinarow.harness.words import printable
 from kinarow.protocol.rules import Side
 lazy from kinarow.harness.display import Display
 lazy from kinarow.harness.live import LiveView

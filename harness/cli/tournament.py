@@ -14,15 +14,16 @@ from kinarow.harness.cli.match_options import affordable_jobs, chosen_limits
 from kinarow.harness.cli.running import make_log_folder, run_until_stopped, save_logs
 from kinarow.harness.cli.tournament_options import chosen_schedule, tournament_parser
 from kinarow.harness.confinement.cell import must_confine
+from kinarow.harness.elo import sprt_verdict
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import cores
 from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records
-from kinarow.harness.score import printable, sprt_verdict
 from kinarow.harness.specs import SpecError
 from kinarow.harness.tournament.field import Field, gather_field
 from kinarow.harness.tournament.ledger import Ledger, Mismatch
 from kinarow.harness.tournament.scoreboard import Scoreboard
 from kinarow.harness.tournament.tables import Venue, local_venue
+from kinarow.harness.words import printable
 from kinarow.protocol.rules import Side
 lazy from kinarow.harness.report.text import summary
 lazy from kinarow.harness.tournament.cluster import Cluster, connect

@@ -14,9 +14,9 @@ from kinarow.harness.limits import Limits
 from kinarow.harness.play.duel import Duel
 from kinarow.harness.play.screen import Screen
 from kinarow.harness.records import RecordsError, RecordsFile
-from kinarow.harness.score import printable
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import PlayerSpec
+from kinarow.harness.words import printable
 from kinarow.protocol.notation import parse_move, parse_square, square_name
 from kinarow.protocol.rules import Position, RuleError, Side
 

@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 
 from kinarow.harness.report.ranking import Place, Ranking
 from kinarow.harness.report.standings import Player
-from kinarow.harness.score import printable
+from kinarow.harness.words import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -12,11 +12,9 @@ lazy from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecut
 lazy from multiprocessing import get_context, parent_process
 
 from kinarow.harness.records import RecordsError, read_records
-from kinarow.harness.report.standings import Standings
+from kinarow.harness.report.standings import MAX_PLAYERS, Standings
 lazy from kinarow.harness.report.page import Page
 
-MAX_PLAYERS = 2000
-"""The fit of the ratings takes memory as the square of this, and time as the cube."""
 PART_BYTES = 64 * 2**20
 
 type Digest = tuple[Standings, Page | None]

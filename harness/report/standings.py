@@ -7,6 +7,9 @@ from operator import add
 from kinarow.harness.records import Greeting, Reason, Record
 from kinarow.protocol.rules import Position, Side
 
+MAX_PLAYERS = 2000
+"""The fit of the ratings takes memory as the square of this, and time as the cube."""
+
 _MOST_WAITING = 256
 """How many games of a pairing may await the other side of their opening; then the oldest stays single."""
 

@@ -5,9 +5,10 @@ from itertools import groupby
 
 lazy from rich.cells import cell_len
 
+from kinarow.harness.elo import estimate_lines
 from kinarow.harness.report.ranking import Place, Ranking, rank
 from kinarow.harness.report.standings import Player, Standings
-from kinarow.harness.score import counted, estimate_lines, printable
+from kinarow.harness.words import counted, printable
 
 _HEADINGS = ("rank", "player", "games", "won", "drawn", "lost", "points", "Elo", "95%")
 _WIDEST_NAME = 60

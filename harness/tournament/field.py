@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kinarow.harness.confinement.belongings import belongings
+from kinarow.harness.report.standings import MAX_PLAYERS
 from kinarow.harness.specs import BUILT_IN_NAMES, Origin, PlayerSpec, SpecError, file_player, parse_player
 from kinarow.harness.tournament.submissions import Skipped, Submission, find_submissions
-
-MAX_PLAYERS = 2000
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from typing import override
 lazy from rich.console import Console, Group, RenderableType
 lazy from rich.text import Text
 
+from kinarow.harness.elo import sprt_trend
 from kinarow.harness.live import LiveView
 from kinarow.harness.report.standings import Player
-from kinarow.harness.score import printable, sprt_trend
 from kinarow.harness.tournament.scoreboard import Scoreboard
+from kinarow.harness.words import printable
 
 _FRAME_LINES = 6
 _MOST_ROWS = 20

@@ -14,7 +14,7 @@ from kinarow.harness.report.page.markup import Markup, html
 from kinarow.harness.report.page.sections import Field, sections
 from kinarow.harness.report.ranking import Ranking
 from kinarow.harness.report.standings import Standings, seated
-from kinarow.harness.score import counted
+from kinarow.harness.words import counted
 from kinarow.protocol.rules import Side
 
 _MOST_SETTINGS = 4

@@ -15,7 +15,7 @@ from kinarow.harness.report.page.markup import Markup, public
 from kinarow.harness.report.ranking import Place, Ranking
 from kinarow.harness.report.standings import Standings
 from kinarow.harness.report.text import notes
-from kinarow.harness.score import counted
+from kinarow.harness.words import counted
 
 EXTRA_CREDIT_PLACES = ("1st", "2nd", "3rd", "4th", "5th")
 CROSS_TABLE_PLAYERS = 150
