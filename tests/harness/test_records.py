@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from kinarow.harness import records
 from kinarow.harness.records import (
     Fixture,
     Greeting,
@@ -184,7 +183,7 @@ def test_records_run_together_are_not_taken_for_a_torn_line(path):
 
 
 def test_an_endless_line_is_refused(path, monkeypatch):
-    monkeypatch.setattr(records, "MAX_LINE_BYTES", 100)
+    monkeypatch.setattr("kinarow.harness.records.reading.MAX_LINE_BYTES", 100)
     path.write_text(LINE)
     with pytest.raises(RecordsError, match=r"line 1 .* long"):
         list(read_records(path))
