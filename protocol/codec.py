@@ -10,8 +10,6 @@ MAX_NESTING = 16
 
 _ARRAY_HEADERS = b"\x93\x94\xdc\xdd"
 _NO_CONTAINER_HEADERS = bytes([*range(0x80), *range(0xA0, 0xDC), *range(0xE0, 0x100)])
-# A lone surrogate in a player's words must not cost it the game.
-_pack = msgpack.Packer(unicode_errors="replace").pack
 
 type Fields = dict[str, object]
 
@@ -50,11 +48,17 @@ type Frame = Request | Response | Notification
 
 
 def encode(frame: Frame) -> bytes:
-    if isinstance(frame, Request):
-        return _pack((0, frame.id, frame.method, (frame.params,)))
-    if isinstance(frame, Response):
-        return _pack((1, frame.id, frame.error, frame.result))
-    return _pack((2, frame.method, (frame.params,)))
+    items: list[object]
+    match frame:
+        case Request():
+            items = [0, frame.id, frame.method, [frame.params]]
+        case Response():
+            items = [1, frame.id, frame.error, frame.result]
+        case Notification():
+            items = [2, frame.method, [frame.params]]
+    # A lone surrogate in a player's words must not cost it the game.
+    # No packer is kept, as the pure Python one of an exported file cannot be shared by threads.
+    return msgpack.Packer(unicode_errors="replace", buf_size=1024).pack(items)
 
 
 class Decoder:
@@ -63,6 +67,8 @@ class Decoder:
     def __init__(self) -> None:
         self._pending = bytearray()
         self._consumed = 0
+        self._scanning = 0
+        """How many of the pending bytes the scanner has been given."""
         # Skipping finds a message's end without building it, so no header can make us allocate.
         self._scanner = msgpack.Unpacker(read_size=MAX_MESSAGE_BYTES)
 
@@ -73,7 +79,6 @@ class Decoder:
 
     def feed(self, data: bytes) -> None:
         self._pending += data
-        self._scanner.feed(data)
 
     def __iter__(self) -> Iterator[Frame]:
         return iter(self.next_frame, None)
@@ -92,6 +97,19 @@ class Decoder:
             raise ProtocolError(f"not valid MessagePack: {str(error) or 'an unknown type byte'}") from None
 
     def _cut_frame(self) -> Frame | None:
+        if not self._scanning and len(self._pending) <= MAX_MESSAGE_BYTES and _is_flat(self._pending):
+            try:  # Nearly always, one read has brought exactly one message.
+                items = msgpack.unpackb(self._pending, unicode_errors="replace")
+            except ValueError:
+                pass
+            else:
+                self._pending.clear()
+                return _frame(items)
+        return self._scan_for_frame()
+
+    def _scan_for_frame(self) -> Frame | None:
+        self._scanner.feed(self._pending[self._scanning :])
+        self._scanning = len(self._pending)
         try:
             self._scanner.skip()
         except msgpack.OutOfData:
@@ -99,12 +117,17 @@ class Decoder:
             return None
         size = self._scanner.tell() - self._consumed
         _check_size(size)
-        items = msgpack.unpackb(message := self._pending[:size], unicode_errors="replace")
+        items = msgpack.unpackb(self._pending[:size], unicode_errors="replace")
         del self._pending[:size]
         self._consumed += size
-        if len(message.translate(None, _NO_CONTAINER_HEADERS)) > MAX_NESTING:
-            _check_nesting(items, MAX_NESTING)
+        self._scanning -= size
+        _check_nesting(items, MAX_NESTING)
         return _frame(items)
+
+
+def _is_flat(data: bytearray) -> bool:
+    """So few of its bytes could open an array or a map that it can neither nest deep nor allocate much."""
+    return len(data.translate(None, _NO_CONTAINER_HEADERS)) <= MAX_NESTING
 
 
 def _check_size(size: int) -> None:
