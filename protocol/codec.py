@@ -58,7 +58,7 @@ def encode(frame: Frame) -> bytes:
             items = [2, frame.method, [frame.params]]
     # A lone surrogate in a player's words must not cost it the game.
     # No packer is kept, as the pure Python one of an exported file cannot be shared by threads.
-    return msgpack.Packer(unicode_errors="replace", buf_size=1024).pack(items)
+    return msgpack.packb(items, unicode_errors="replace")
 
 
 class Decoder:
