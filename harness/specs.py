@@ -60,6 +60,11 @@ class PlayerSpec:
         return int(threads[1]) if threads else 1
 
 
+def is_ours(name: str) -> bool:
+    """Whether a player of this name is one of kinarow's own."""
+    return name.partition(":")[0] in (*BUILT_IN_NAMES, "faulty")
+
+
 def parse_player(text: str) -> PlayerSpec:
     kind, colon, rest = text.partition(":")
     match kind:

@@ -9,6 +9,7 @@ from string.templatelib import Template
 
 from kinarow.harness.pages import asset
 from kinarow.harness.records import Reason
+from kinarow.harness.report.credit import FEWEST_CONTENDERS, PLACES, contenders, credited
 from kinarow.harness.report.page.entrants import Entrant
 from kinarow.harness.report.page.habits import BINS, GALLERY_LINES
 from kinarow.harness.report.page.markup import Markup, public
@@ -17,7 +18,6 @@ from kinarow.harness.report.standings import Standings
 from kinarow.harness.report.text import notes
 from kinarow.harness.words import counted
 
-EXTRA_CREDIT_PLACES = ("1st", "2nd", "3rd", "4th", "5th")
 CROSS_TABLE_PLAYERS = 150
 
 _LINES_ON_SHOW = 4
@@ -46,7 +46,7 @@ def sections(field: Field) -> Iterator[tuple[str, str, Template | Markup]]:
     if not field.entrants:
         yield "standings", "Standings", t"<p>No games yet.</p>"
         return
-    if len(field.entrants) > 2 and field.ranking.groups:
+    if len(field.entrants) >= FEWEST_CONTENDERS and field.ranking.groups:
         yield "places", "Extra credit", _places(field)
     yield "standings", "Standings", _standings(field)
     yield "cross", "Cross table", _cross_table(field)
@@ -73,19 +73,18 @@ def _table(name: str, headings: list[Template], rows: list[Template]) -> Templat
 
 
 def _places(field: Field) -> Template:
-    cards = []
-    scorers = [(place, entrant) for place, entrant in field if place.player.points]
-    for (group, rank), equals in groupby(scorers, lambda both: (both[0].group, both[0].rank)):
-        if rank and rank <= len(EXTRA_CREDIT_PLACES):
-            winners = [
-                t"""<p>{_name(place, entrant)}
+    cards, rivals = [], contenders(field.ranking)
+    for (group, rank), equals in groupby(credited(rivals), lambda place: (place.group, place.rank or 0)):
+        winners = [
+            t"""<p>{_name(place, field.entrants[place.player.name])}
 <small>{_points(place.player.points)} points of {place.player.games:,}</small></p>"""
-                for place, entrant in equals
-            ]
-            asides = ["shared"] * (len(winners) > 1) + [f"in group {group}"] * (field.ranking.groups > 1)
-            heading = t"{EXTRA_CREDIT_PLACES[rank - 1]} <small>{', '.join(asides)}</small>"
-            cards.append(t'<li class="card place-{rank}"><h3>{heading}</h3>{winners}</li>')
-    return t'<ol class="places">{cards}</ol>'
+            for place in equals
+        ]
+        asides = ["shared"] * (len(winners) > 1) + [f"in group {group}"] * (field.ranking.groups > 1)
+        heading = t"{PLACES[rank - 1]} <small>{', '.join(asides)}</small>"
+        cards.append(t'<li class="card place-{rank}"><h3>{heading}</h3>{winners}</li>')
+    note = t"""<p class="note">kinarow's own players are yardsticks, and take no place.</p>"""
+    return t'{note if len(rivals) < len(field.entrants) else ""}<ol class="places">{cards}</ol>'
 
 
 def _standings(field: Field) -> Template:

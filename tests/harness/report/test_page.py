@@ -59,6 +59,7 @@ def test_the_tables_and_places(page, render, show, game, meeting):
     show(render(games))
     assert rows(page, ".places h3") == ["1st", "2nd", "3rd", "4th", "5th shared"]
     assert rows(page, ".places .name") == [*"abcdef"]
+    assert "yardsticks" not in page.text_content("#places")
     assert rows(page, ".standings tbody tr")[4].startswith("5 e 12 2 2 8 3 -")
     assert rows(page, ".cross tbody tr")[4] == "5 e 0 0 0 0 1 2"
     assert rows(page, ".forfeits tbody tr") == ["b crash, 1 game a bug"]
@@ -71,6 +72,10 @@ def test_the_tables_and_places(page, render, show, game, meeting):
     page.select_option("#ending", "forfeit")
     expect(page.locator("#found")).to_have_text("No such games")
     expect(page.locator("#replay")).to_be_hidden()
+    show(render([*games, *(g for other in "abcdefg" for g in meeting("engine", other, 1, 1))]))
+    assert rows(page, ".standings .name")[0] == "engine"
+    assert rows(page, ".places .name") == [*"abcdef"]
+    assert "yardsticks" in page.text_content("#places")
 
 
 def test_a_replay_by_keyboard_can_be_linked(page, render, show, game):

@@ -8,6 +8,7 @@ import pytest
 from kinarow.harness.bench._coverage import coverage
 from kinarow.harness.elo import MAX_ELO, elo_of, estimate
 from kinarow.harness.records import Fixture, Reason
+from kinarow.harness.report.credit import contenders, credited
 from kinarow.harness.report.ranking import rank
 from kinarow.harness.report.text import summary
 from kinarow.protocol.notation import parse_game
@@ -120,3 +121,22 @@ def test_the_summary_lines_up_and_names_each_cause(game, counted):
     assert r"b\x1b[2J forfeited 1 game (timeout): too late" in lines
     assert "棋士 had 1 game not played: no start" in lines
     assert "likelihood of superiority" in lines[6]
+
+
+@pytest.mark.parametrize(
+    ("best_first", "winners"),
+    [
+        (
+            "engine:level=2 a.py ab-cutoff:ply=1 ab/b.py random.py faulty:hang@9 cmd:engine e.py f.py random",
+            "a.py ab/b.py random.py cmd:engine e.py",
+        ),
+        ("engine a.py b.py c.py random", "a.py b.py c.py"),
+        ("engine a.py minimax b.py", "engine a.py minimax"),
+    ],
+)
+def test_our_own_players_take_no_extra_credit_from_three_or_more_others(
+    meeting, counted, best_first, winners
+):
+    games = [game for pair in combinations(best_first.split(), 2) for game in meeting(*pair, 1, 1)]
+    places = credited(contenders(rank(counted(games))))
+    assert [(place.rank, place.player.name) for place in places] == [*enumerate(winners.split(), 1)]
