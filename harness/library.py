@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
-from kinarow.harness.client import FOR_EVER_MS, EngineClient
-from kinarow.harness.values import MAX_CANDIDATES, Assessment
+from kinarow.harness.analysis.client import FOR_EVER_MS, EngineClient
+from kinarow.harness.analysis.values import MAX_CANDIDATES, Assessment
 from kinarow.protocol.board_text import parse_board
 from kinarow.protocol.levels import LEVELS
 from kinarow.protocol.messages import Bounds
 from kinarow.protocol.notation import DEFAULT_GAME, parse_game, play_moves, square_name
 from kinarow.protocol.rules import Position, Side, Square
 lazy from kinarow.harness import match, records
+lazy from kinarow.harness.analysis.review import Note
 lazy from kinarow.harness.limits import Limits
 lazy from kinarow.harness.records import Record
-lazy from kinarow.harness.review import Note
 
 MOST_IDLE_ENGINES = 4
 

@@ -2,6 +2,8 @@
 
 # Lazy, because every player's process runs this file as it starts.
 lazy from kinarow.adapters.engine_process import EngineError
+lazy from kinarow.harness.analysis.review import Note
+lazy from kinarow.harness.analysis.values import Assessment, Candidate, Value
 lazy from kinarow.harness.library import (
     Choice,
     Solved,
@@ -16,9 +18,7 @@ lazy from kinarow.harness.library import (
 )
 lazy from kinarow.harness.limits import Limits
 lazy from kinarow.harness.records import Record, RecordsError
-lazy from kinarow.harness.review import Note
 lazy from kinarow.harness.specs import SpecError
-lazy from kinarow.harness.values import Assessment, Candidate, Value
 lazy from kinarow.protocol.rules import Position, RuleError, Side, Square
 
 __all__ = [

@@ -9,15 +9,15 @@ from itertools import islice
 from pathlib import Path
 
 from kinarow.adapters.engine_process import EngineError
+from kinarow.harness.analysis.client import EngineClient
+from kinarow.harness.analysis.values import MAX_CANDIDATES, Assessment, Candidate
 from kinarow.harness.cli import UsageError, shown
 from kinarow.harness.cli.asking import milliseconds, progress, stopped_by_ctrl_c
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
-from kinarow.harness.client import EngineClient
-from kinarow.harness.values import MAX_CANDIDATES, Assessment, Candidate
 from kinarow.protocol.notation import square_name
 from kinarow.protocol.rules import Position, RuleError, Side
+lazy from kinarow.harness.analysis.review import Note
 lazy from kinarow.harness.records import Record, RecordsError, read_records
-lazy from kinarow.harness.review import Note
 
 DEFAULT_COUNT = 3
 POSITION_MS = 1000

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 lazy from rich.console import Console
 lazy from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from kinarow.harness.client import FOR_EVER_MS, EngineClient
+from kinarow.harness.analysis.client import FOR_EVER_MS, EngineClient
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from kinarow.harness.exchange import Forfeit
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import DEFAULT_BUDGET_MS, DEFAULT_GAMES, cores
 from kinarow.protocol.rules import Position, RuleError
-lazy from kinarow.harness.balance import balanced_openings
+lazy from kinarow.harness.analysis.balance import balanced_openings
 lazy from kinarow.harness.openings import parse_openings, random_openings
 
 MAX_MS = 24 * 60 * 60 * 1000

@@ -16,29 +16,29 @@ from kinarow.harness.score import Score
 from kinarow.harness.tasks import open_plain_nursery
 from kinarow.harness.words import printable
 from kinarow.protocol.rules import Side
-lazy from kinarow.harness.display import Display
-lazy from kinarow.harness.live import LiveView
+lazy from kinarow.harness.views.live import LiveView
+lazy from kinarow.harness.views.match import MatchView
 
 
 def run_to_end(match: Match, score: Score, out: RecordsFile | None, logs: Path | None = None) -> int:
     """Plays a match until the games run out or the score's test decides. Gives the exit status."""
-    display = Display(score, match.games) if sys.stderr.isatty() else None
+    view = MatchView(score, match.games) if sys.stderr.isatty() else None
 
     async def play(playing: trio.CancelScope) -> None:
         async def keep(record: Record, seats: Seats) -> None:
             if out:
                 await trio.to_thread.run_sync(out.append, record)
             score.add(record)
-            if display:
-                display.finish(record)
+            if view:
+                view.finish(record)
             if logs:
                 await save_logs(logs, record.game, {side: seat.take_log() for side, seat in seats.items()})
             if score.pairs.verdict is not None:
                 playing.cancel()
 
-        await play_match(match, keep, display.watch if display else None)
+        await play_match(match, keep, view.watch if view else None)
 
-    return run_until_stopped(play, display, lambda: f"{score.games:,} of {match.games:,} games")
+    return run_until_stopped(play, view, lambda: f"{score.games:,} of {match.games:,} games")
 
 
 def run_until_stopped(

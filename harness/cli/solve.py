@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TextIO
 
 from kinarow.adapters.engine_process import EngineError
+from kinarow.harness.analysis.client import DEFAULT_MEGABYTES, FOR_EVER_MS, EngineClient
 from kinarow.harness.cli import UsageError, shown
 from kinarow.harness.cli.asking import milliseconds, progress, stopped_by_ctrl_c
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
-from kinarow.harness.client import DEFAULT_MEGABYTES, FOR_EVER_MS, EngineClient
 from kinarow.harness.position_lines import parse_position, position_lines
 from kinarow.protocol.messages import Solution
 from kinarow.protocol.notation import square_name

@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from rich.console import Console
 from rich.text import Text
 
-from kinarow.harness.board_drawing import COLOURS, draw_board, visible_part
+from kinarow.harness.analysis.values import Assessment
 from kinarow.harness.play.duel import Duel
 from kinarow.harness.records import PlayedMove, Reason
-from kinarow.harness.values import Assessment
+from kinarow.harness.views.board import COLOURS, draw_board, visible_part
 from kinarow.harness.words import printable
 from kinarow.protocol.notation import column_name, square_name
 from kinarow.protocol.rules import Side, Square

@@ -67,7 +67,7 @@ async def as_puzzle(solver: Seat, position: Position) -> Puzzle | None:
         if child.why_over():
             values[square] = 1 if child.winner() else 0
             continue
-        question = Question(child.board, child.k, child.gravity, child.side, _SOLVER_MS, weak=True)
+        question = Question.about(child, _SOLVER_MS, weak=True)
         solution, _ = await solver.call("solve", question.to_map(), Solution, _SOLVER_PATIENCE_MS)
         if solution.value not in _VALUE_FOR_MOVER:
             return None

@@ -6,9 +6,9 @@ lazy from rich.console import Console, Group, RenderableType
 lazy from rich.text import Text
 
 from kinarow.harness.elo import sprt_trend
-from kinarow.harness.live import LiveView
 from kinarow.harness.report.standings import Player
 from kinarow.harness.tournament.scoreboard import Scoreboard
+from kinarow.harness.views.live import LiveView
 from kinarow.harness.words import printable
 
 _FRAME_LINES = 6

@@ -8,10 +8,10 @@ from dataclasses import replace
 import trio
 
 from kinarow.harness.analysis import analyse, analyst, annotate
+from kinarow.harness.analysis.review import Note
+from kinarow.harness.analysis.values import Assessment, Candidate, Value
 from kinarow.harness.exchange import Forfeit
-from kinarow.harness.review import Note
 from kinarow.harness.seat import Seat
-from kinarow.harness.values import Assessment, Candidate, Value
 from kinarow.harness.web.outbox import Outbox
 from kinarow.protocol.rules import Position, Side, Square
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from kinarow.harness import balance, cli
+from kinarow.harness import cli
+from kinarow.harness.analysis import balance
 from kinarow.harness.bench._boards import boards
 from kinarow.harness.bench._results import figures
 from kinarow.harness.confinement.cell import why_unavailable

@@ -11,10 +11,10 @@ from random import Random
 import pytest
 
 from kinarow.harness.analysis import analyse, analyst, annotate
+from kinarow.harness.analysis.client import EngineClient
+from kinarow.harness.analysis.values import WON, Value, expected_points
 from kinarow.harness.bench._processes import KINAROW
-from kinarow.harness.client import EngineClient
 from kinarow.harness.records import PlayedMove, Reason, Record
-from kinarow.harness.values import WON, Value, expected_points
 from kinarow.protocol.notation import parse_game, parse_move, play_moves
 from kinarow.protocol.rules import Side
 

@@ -3,7 +3,7 @@ import trio
 
 from kinarow.engine.effort import Limits
 from kinarow.engine.thinking import Thinker
-from kinarow.harness import balance
+from kinarow.harness.analysis import balance
 from kinarow.protocol.notation import NAMED_GAMES, parse_game
 
 

@@ -8,12 +8,12 @@ lazy from rich.console import Console, Group, RenderableType
 lazy from rich.table import Table
 lazy from rich.text import Text
 
-from kinarow.harness.board_drawing import COLOURS, draw_board
 from kinarow.harness.elo import sprt_trend
 from kinarow.harness.game import Progress
-from kinarow.harness.live import NARROW, LiveView
 from kinarow.harness.records import Record
 from kinarow.harness.score import Score
+from kinarow.harness.views.board import COLOURS, draw_board
+from kinarow.harness.views.live import NARROW, LiveView
 from kinarow.harness.words import printable
 from kinarow.protocol.notation import square_name
 
@@ -27,7 +27,7 @@ _TALK_LINES_UNDER = 3
 _FRAME_LINES = 6
 
 
-class Display(LiveView):
+class MatchView(LiveView):
     """`watch` and `finish` only leave notes for the thread that draws, so they never wait."""
 
     def __init__(self, score: Score, games: int) -> None:

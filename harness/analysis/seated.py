@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+from kinarow.harness.analysis.review import CANDIDATES, Note, Review
+from kinarow.harness.analysis.values import Assessment
 from kinarow.harness.exchange import Stop
-from kinarow.harness.review import CANDIDATES, Note, Review
 from kinarow.harness.seat import Seat, hearing
 from kinarow.harness.specs import parse_player
-from kinarow.harness.values import Assessment
 from kinarow.protocol.messages import Analysis, Question
 from kinarow.protocol.rules import Position, Square
 

@@ -48,6 +48,6 @@ async def balanced_openings(starts: Iterable[Position], seed: int) -> list[Posit
 
 async def _score(engine: Seat, position: Position) -> float:
     await engine.introduce()
-    question = Question(position.board, position.k, position.gravity, position.side, _PATIENCE_MS)
+    question = Question.about(position, _PATIENCE_MS)
     analysis, _ = await engine.call("analyse", question.to_map(), Analysis, _PATIENCE_MS)
     return analysis.moves[0].score or 0

@@ -13,8 +13,8 @@ from kinarow.protocol.messages import Analysis, Move, Prepare, Question, Readine
 from kinarow.protocol.rules import Position, Square
 from kinarow.protocol.schema import Message, read
 from kinarow.protocol.serving import receive, send
-lazy from kinarow.harness.review import CANDIDATES, Note, Review
-lazy from kinarow.harness.values import Assessment
+lazy from kinarow.harness.analysis.review import CANDIDATES, Note, Review
+lazy from kinarow.harness.analysis.values import Assessment
 
 DEFAULT_MEGABYTES = 128
 FOR_EVER_MS = 10**12

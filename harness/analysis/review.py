@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from kinarow.harness.values import WON, Assessment, Candidate, Value
+from kinarow.harness.analysis.values import WON, Assessment, Candidate, Value
 from kinarow.protocol.notation import square_name
 from kinarow.protocol.rules import Position, Side, Square
 

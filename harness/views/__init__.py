@@ -1,0 +1,1 @@
+"""Drawing on a terminal: a board, and a run of games as it goes."""
