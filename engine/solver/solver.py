@@ -7,12 +7,12 @@ from mmap import mmap
 from kinarow.engine.effort import Limits, helped
 from kinarow.engine.kernel.drops import DropProver
 from kinarow.engine.kernel.searcher import BUSY_BYTES, Searcher, pages, wipe
-from kinarow.engine.kernel.windows import WindowProver
+from kinarow.engine.kernel.windows import MOST_CELLS, WindowProver
 from kinarow.engine.solver.general import deepen_proof
 from kinarow.engine.solver.proof import Proof
 from kinarow.engine.solver.windows import windows_of
 from kinarow.engine.weights import weights_for
-from kinarow.protocol.rules import Position, Square
+from kinarow.protocol.rules import EMPTY, Position, Square
 lazy from kinarow.engine.kernel.wide.drops import DropProver as WideDropProver
 
 type Probe = Callable[[Searcher, int], tuple[int, Square]]
@@ -34,7 +34,7 @@ class Solver:
 
     def get_ready(self, position: Position) -> None:
         """Clears out another prover's entries, and touches every page before the clock matters."""
-        if position.gravity != self._holds_drops:
+        if position.gravity != self._holds_drops and _may_fit(position):
             self._holds_drops = position.gravity
             self.forget()
 
@@ -90,11 +90,10 @@ class Solver:
                 return None
             self.get_ready(position)
             return lambda searcher, goal: windows.probe(self._prover(WindowProver, searcher), goal)
-        # A shift by a column and a cell must stay inside the word.
-        if (bits := (position.rows + 1) * max(position.columns, 2)) > 128:
+        if not _may_fit(position):
             return None
         self.get_ready(position)
-        kind = DropProver if bits <= 64 else WideDropProver
+        kind = DropProver if _bits(position) <= 64 else WideDropProver
         return lambda searcher, goal: self._prover(kind, searcher).probe(goal)
 
     def _new_prover[P](self, kind: Callable[[Searcher, mmap], P], searcher: Searcher) -> P:
@@ -109,6 +108,16 @@ class Solver:
         with helped(self._searcher, self._helpers, help_out):
             found = probe(self._searcher, goal)
         return None if self._searcher.stopped else found
+
+
+def _may_fit(position: Position) -> bool:
+    """If not, no prover has room for the position, and their table need not be touched."""
+    return _bits(position) <= 128 if position.gravity else "".join(position.board).count(EMPTY) <= MOST_CELLS
+
+
+def _bits(position: Position) -> int:
+    """A shift by a column and a cell must stay inside the word."""
+    return (position.rows + 1) * max(position.columns, 2)
 
 
 def _load(searcher: Searcher, position: Position) -> None:
