@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
+lazy import trio
+
 from kinarow.harness.analysis.client import FOR_EVER_MS, EngineClient
 from kinarow.harness.analysis.values import MAX_CANDIDATES, Assessment
 from kinarow.protocol.board_text import parse_board
@@ -14,10 +16,12 @@ from kinarow.protocol.levels import LEVELS
 from kinarow.protocol.messages import Bounds
 from kinarow.protocol.notation import DEFAULT_GAME, parse_game, play_moves, square_name
 from kinarow.protocol.rules import Position, Side, Square
-lazy from kinarow.harness import match, records
+lazy from kinarow.harness import records
 lazy from kinarow.harness.analysis.review import Note
 lazy from kinarow.harness.limits import Limits
+lazy from kinarow.harness.match import Match, new_seed, play_match
 lazy from kinarow.harness.records import Record
+lazy from kinarow.harness.specs import parse_player
 
 MOST_IDLE_ENGINES = 4
 
@@ -125,16 +129,15 @@ def run_match(
         raise ValueError("a match needs at least one start")
     for name, number in {"games": games, "budget_ms": budget_ms, "jobs": jobs}.items():
         _check_number(name, number, 1, 10**9)
-    return match.run_match(
-        os.fspath(first),
-        os.fspath(second),
-        starts,
-        games=games,
-        budget_ms=budget_ms,
-        jobs=jobs,
-        seed=seed,
-        limits=limits,
-    )
+    players = parse_player(os.fspath(first)), parse_player(os.fspath(second))
+    seed = new_seed() if seed is None else seed
+    played: list[Record] = []
+
+    async def keep(record: Record, _: object) -> None:
+        played.append(record)
+
+    trio.run(play_match, Match(*players, starts, games, budget_ms, jobs, seed, limits or Limits()), keep)
+    return sorted(played, key=lambda record: record.game or 0)
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:

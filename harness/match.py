@@ -12,9 +12,12 @@ from kinarow.harness.game import Game, Seats, Watcher, play_game
 from kinarow.harness.limits import Limits
 from kinarow.harness.records import Record
 from kinarow.harness.seat import Seat
-from kinarow.harness.specs import PlayerSpec, parse_player
+from kinarow.harness.specs import PlayerSpec
 from kinarow.harness.tasks import open_plain_nursery
-from kinarow.protocol.rules import Position, RuleError, Side
+from kinarow.protocol.rules import Position, Side
+
+# Users import it from here too.
+lazy from kinarow.harness.library import run_match as run_match
 
 DEFAULT_GAMES = 2
 DEFAULT_BUDGET_MS = 500
@@ -51,8 +54,7 @@ class Match:
 
     def __post_init__(self) -> None:
         for start in self.starts:
-            if cause := start.why_over():
-                raise RuleError(f"the game is over before it starts: {cause}")
+            start.unfinished()
 
     def schedule(self) -> Iterator[Game]:
         seeds = Random(self.seed)
@@ -93,29 +95,3 @@ async def play_match(match: Match, keep: Recorder, watch: Watcher | None = None)
     async with open_plain_nursery() as nursery:
         for _ in range(min(match.jobs, match.games, cores())):
             nursery.start_soon(run_table)
-
-
-def run_match(
-    first: str,
-    second: str,
-    start: Position | Sequence[Position],
-    *,
-    games: int = DEFAULT_GAMES,
-    budget_ms: int = DEFAULT_BUDGET_MS,
-    jobs: int = 1,
-    seed: int | None = None,
-    limits: Limits | None = None,
-) -> list[Record]:
-    """A whole match in one blocking call, the players named as on the command line. Records are in order."""
-    starts = [start] if isinstance(start, Position) else start
-    seed = new_seed() if seed is None else seed
-    match = Match(
-        parse_player(first), parse_player(second), starts, games, budget_ms, jobs, seed, limits or Limits()
-    )
-    records: list[Record] = []
-
-    async def keep(record: Record, _: Seats) -> None:
-        records.append(record)
-
-    trio.run(play_match, match, keep)
-    return sorted(records, key=lambda record: record.game or 0)

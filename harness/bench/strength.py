@@ -13,18 +13,15 @@ from kinarow.harness.bench import Figure
 from kinarow.harness.bench._boards import boards
 from kinarow.harness.bench._results import figures
 from kinarow.harness.cli import UsageError
-from kinarow.harness.cli.match_options import (
-    BALANCED,
-    MAX_RANDOM_OPENINGS,
+from kinarow.harness.cli.limit_options import (
     add_limit_options,
     add_pace_options,
     affordable_jobs,
     chosen_limits,
-    chosen_openings,
-    find_balanced,
 )
 from kinarow.harness.cli.options import Parser, whole_number
 from kinarow.harness.cli.running import run_to_end
+from kinarow.harness.cli.series_options import BALANCED, MAX_RANDOM_OPENINGS, chosen_openings, find_balanced
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.match import SEEDS, Match, first_players_side
 from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records

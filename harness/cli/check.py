@@ -9,9 +9,8 @@ from kinarow.harness.check.examiner import Examiner
 from kinarow.harness.check.positions import Trial, standard_trials
 from kinarow.harness.check.report import Outcome, Report
 from kinarow.harness.cli import UsageError
-from kinarow.harness.cli.match_options import MAX_MS, add_limit_options, chosen_limits
-from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
-from kinarow.harness.match import DEFAULT_BUDGET_MS
+from kinarow.harness.cli.limit_options import add_budget_option, add_limit_options, chosen_limits
+from kinarow.harness.cli.options import Parser, add_game_options, chosen_position
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import PLAYERS_HELP, Origin, PlayerSpec, SpecError, parse_player
 from kinarow.protocol.rules import Side
@@ -22,13 +21,7 @@ _ABOUT = "The exit status is 1 if an item fails."
 def main(arguments: list[str]) -> int:
     parser = Parser("check", epilog=f"{_ABOUT}\n\n{PLAYERS_HELP}")
     parser.add_argument("player", metavar="PLAYER")
-    parser.add_argument(
-        "--budget",
-        type=whole_number(1, MAX_MS),
-        default=DEFAULT_BUDGET_MS,
-        metavar="MS",
-        help=f"time for a move (default: {DEFAULT_BUDGET_MS})",
-    )
+    add_budget_option(parser)
     add_game_options(parser, default="a series of games")
     add_limit_options(parser)
     options = parser.parse_args(arguments)
@@ -48,10 +41,8 @@ async def _check(spec: PlayerSpec, options: argparse.Namespace) -> Report:
 
 
 def _trials(spec: PlayerSpec, options: argparse.Namespace) -> list[Trial]:
-    start = chosen_position(options)
+    start = chosen_position(options).unfinished()
     if options.game is None and options.board is None and not options.moves:
         # No class referee has a board as large as gomoku's.
         return standard_trials(with_large_board=spec.origin is not Origin.FILE)
-    if reason := start.why_over():
-        raise UsageError(f"the game is over: {reason}")
     return [Trial(f"{start.rows}x{start.columns}:{start.k}", start, side) for side in Side]

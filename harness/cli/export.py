@@ -13,6 +13,7 @@ from kinarow.adapters.export import archive
 from kinarow.adapters.export.assembly import DIALECTS, MAX_BYTES, Dialect, assemble, is_unedited
 from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser
+from kinarow.harness.cli.saving import write_whole
 from kinarow.protocol.introductions import Introduction
 lazy from kinarow.adapters.brown.export import write as write_toolkit
 
@@ -69,7 +70,8 @@ def _export_player(options: argparse.Namespace) -> str:
     netids = options.netid or _netids_in(path.name, dialect)
     settings = {"AUTHORS": identity.author, "PERSONALITY": personality, "STUDENT_IDS": netids}
     content = assemble(dialect, settings, members).encode()
-    _write(path, content)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, content)
     if not _netids_in(path.name, dialect) and "{}" in dialect.file_name:
         print(f"kinarow: the course expects the name {dialect.file_name.format('<netid>')}", file=sys.stderr)
     if len(content) > MAX_BYTES:
@@ -119,17 +121,6 @@ def _is_replaceable(path: Path) -> bool:
     if not path.is_file() or (size := path.stat().st_size) > 10 * MAX_BYTES:
         return False
     return size == 0 or is_unedited(path.read_bytes())
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".kinarow-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _netid(text: str) -> str:

@@ -5,16 +5,15 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from kinarow.harness.cli import UsageError
-from kinarow.harness.cli.match_options import (
+from kinarow.harness.cli.limit_options import (
     add_limit_options,
     add_pace_options,
-    add_series_options,
     affordable_jobs,
     chosen_limits,
-    chosen_series,
 )
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position
 from kinarow.harness.cli.running import make_log_folder, run_to_end
+from kinarow.harness.cli.series_options import add_series_options, chosen_series
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.match import Match, new_seed
 from kinarow.harness.records import RecordsError, RecordsFile

@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 
 from kinarow.harness.cli import UsageError
-from kinarow.harness.cli.match_options import MAX_MS, add_limit_options, chosen_limits
+from kinarow.harness.cli.limit_options import add_budget_option, add_limit_options, chosen_limits
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
 from kinarow.harness.confinement.cell import must_confine
-from kinarow.harness.match import DEFAULT_BUDGET_MS
 from kinarow.harness.records import RecordsError
 from kinarow.harness.specs import PLAYERS_HELP, PlayerSpec, SpecError, parse_player
 from kinarow.protocol.levels import LEVELS
@@ -53,13 +52,7 @@ def _parser() -> Parser:
         help=f"the engine's: {LEVELS[0]} for a beginner, up to {LEVELS[-1]}, the default, for full strength",
     )
     add("--personality", metavar="NAME", help="the engine's voice, such as sage or wisecracker")
-    add(
-        "--budget",
-        type=whole_number(1, MAX_MS),
-        default=DEFAULT_BUDGET_MS,
-        metavar="MS",
-        help="for your opponent's move (default: %(default)s)",
-    )
+    add_budget_option(parser, "your opponent's")
     add("--out", type=Path, metavar="FILE", help="adds the finished game to this file, for kinarow analyse")
     add = parser.add_argument_group("in the browser").add_argument
     add("--web", action="store_true", help="serves a page to this machine alone, and opens it")

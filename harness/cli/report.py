@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser
+from kinarow.harness.cli.saving import write_whole
 from kinarow.harness.records import RecordsError, read_records
 from kinarow.harness.report.exports import as_csv, as_json
 from kinarow.harness.report.ranking import rank
@@ -66,23 +66,7 @@ def _is_records(path: Path, source: Path) -> bool:
 
 
 def _save(path: Path, text: str) -> None:
-    """All of it or none: whatever happens, an earlier file stays whole."""
-    content = text.encode(errors="replace")
     try:
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_bytes(content)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".kinarow-{os.urandom(8).hex()}")
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, text.encode(errors="replace"))
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None

@@ -140,7 +140,7 @@ def test_both_sides_of_each_opening_in_a_file_are_played(match):
         ("random random --game 3x3:4", "does not fit"),
         ("random random --board notes.txt --k 3", "notes.txt"),
         ("random random --board missing.txt --k 3", "cannot read"),
-        ("random random --game 3x3:2 --moves a1c3a2", "over before it starts"),
+        ("random random --game 3x3:2 --moves a1c3a2", "the game is over"),
         ("random random --openings notes.txt", "no opening found"),
         ("random random --out notes.txt", "left as it is"),
         ("random random --out home", "cannot write"),
