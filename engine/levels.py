@@ -78,7 +78,6 @@ def _by_eye(position: Position, random: Random) -> Square | None:
 
     def appeal(square: Square) -> float:
         built, _ = grid.fullest_window(square, stones.mine, stones.free)
-
         return built + 2 * random.random()
 
     return max(random.sample(squares, min(len(squares), GLANCED_AT)), key=appeal, default=None)

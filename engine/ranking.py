@@ -13,6 +13,13 @@ type Prover = Callable[[Position, bool], Proof]
 """As much as can be proven of a position in the time; with true, no more than its value."""
 
 
+def proven_score(proof: Proof) -> int:
+    """A proof that has a value, on the search's scale."""
+    if (plies := proof.most_plies) is None:
+        return 0
+    return MATE - plies if proof.least > 0 else plies - MATE
+
+
 class Ranking:
     """The best `count` of these moves. All proofs are from the side of the position's mover."""
 
@@ -126,5 +133,5 @@ class Ranking:
         plies, line = proof.most_plies, self._lines.get(move, (move,))
         if plies is None and opinion.plies is None and opinion.line:
             line = opinion.line
-        score = 0 if plies is None else MATE - plies if proof.least > 0 else plies - MATE
-        return Info(opinion.depth, None, score, line, plies, True, proof.is_done(weak=False) or None)
+        is_exact = proof.is_done(weak=False) or None
+        return Info(opinion.depth, None, proven_score(proof), line, plies, True, is_exact)

@@ -9,8 +9,8 @@ from functools import cached_property
 from kinarow.engine.deepening import deepen, info_of
 from kinarow.engine.effort import Limits, helped
 from kinarow.engine.hunting import LEVEL, by_chances, first_safe
-from kinarow.engine.kernel.searcher import FEW_CELLS, MATE, Searcher, TranspositionTable
-from kinarow.engine.ranking import Ranking
+from kinarow.engine.kernel.searcher import FEW_CELLS, Searcher, TranspositionTable
+from kinarow.engine.ranking import Ranking, proven_score
 from kinarow.engine.solver.book import book_move
 from kinarow.engine.solver.proof import Proof, solution_of
 from kinarow.engine.solver.solver import Solver
@@ -42,11 +42,8 @@ class Thinker:
         self.table = TranspositionTable(min(megabytes, proof_megabytes or megabytes))
         self.searcher, *self._helpers = (Searcher(self.table) for _ in range(threads))
         self._hunter = Searcher(self.table)
-        self._weights, self._proof_megabytes, self._has_book = (
-            weights,
-            proof_megabytes or PROOF_MEGABYTES,
-            book,
-        )
+        self._weights, self._has_book = weights, book
+        self._proof_megabytes = proof_megabytes or PROOF_MEGABYTES
 
     def get_ready(self, position: Position) -> None:
         """Builds the game's tables, which the first move would otherwise pay for."""
@@ -177,7 +174,7 @@ class Thinker:
         # A loss of unknown length is best put off by the search's move.
         move = best.line[0] if proof.least < proof.most < 0 else proof.move
         plies, line = proof.most_plies, best.line if best.line[0] == move else (move,)
-        score = 0 if plies is None else MATE - plies if proof.least > 0 else plies - MATE
+        score = proven_score(proof)
         return Info(plies or proof.empties, self.searcher.nodes, score, line[: plies or None], plies)
 
     def _hunt(self, position: Position, limits: Limits, salt: int) -> list[Square]:

@@ -1,7 +1,9 @@
+import sys
 from random import Random
 
 import pytest
 
+from kinarow.harness import cli
 from kinarow.harness.bench._browser import find_chromium, open_browser
 from kinarow.protocol.rules import Position, Side
 
@@ -34,6 +36,17 @@ def _random_position(random: Random, longest: int, ks, stones=0.3, gravity=None)
 def random_position():
     """Makes unfinished positions with forbidden squares, preset stones, gravity and either side to move."""
     return _random_position
+
+
+@pytest.fixture
+def run_command(monkeypatch, capsys):
+    """Runs `kinarow` in this process; gives its status, stdout and stderr."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["kinarow", *map(str, arguments)])
+        return cli.main(), *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,8 @@
 """Imports go down the table of folders, never up."""
 
+import subprocess
+import sys
+
 import grimp
 import pytest
 
@@ -37,3 +40,9 @@ def test_a_folder_imports_only_those_below_it(graph, folder):
 
 def test_the_engine_imports_no_event_loop_or_display_library(graph):
     assert not imported_by(graph, "kinarow.engine") & {"trio", "rich", "argparse"}
+
+
+@pytest.mark.parametrize("command", ["analyse", "export", "report", "solve"])
+def test_a_command_that_seats_no_player_starts_without_the_event_loop(command):
+    source = f"import sys, kinarow.harness.cli.{command}; print({{'trio', 'rich'}} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", source], text=True) == "set()\n"

@@ -1,13 +1,11 @@
 """`kinarow bench strength` as a user runs it, and the boards that it draws."""
 
 import json
-import sys
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from kinarow.harness import cli
 from kinarow.harness.analysis import balance
 from kinarow.harness.bench._boards import boards
 from kinarow.harness.bench._results import figures
@@ -22,15 +20,14 @@ TRUST = ["--trust"] if why_unavailable() else []
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch, capsys):
+def bench(tmp_path, monkeypatch, run_command):
     """Measures the random player; gives the status, the figures and stderr."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(balance, "SIEVES", ((2000, 100),))
 
     def run(arguments):
         words = ["bench", "strength", "--json", "--player=random", *arguments.split(), *TRUST]
-        monkeypatch.setattr(sys, "argv", ["kinarow", *words])
-        status, (out, err) = cli.main(), capsys.readouterr()
+        status, out, err = run_command(*words)
         return status, [*map(json.loads, out.splitlines())], err
 
     return run

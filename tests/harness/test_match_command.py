@@ -4,7 +4,6 @@ import json
 import os
 import re
 import signal
-import sys
 import termios
 import time
 from pathlib import Path
@@ -12,7 +11,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from kinarow.harness import cli
 from kinarow.harness.bench._leftovers import settled
 from kinarow.harness.confinement.cell import why_unavailable
 from kinarow.harness.match import cores
@@ -23,14 +21,8 @@ TRUST = ["--trust"] if why_unavailable() else []
 
 
 @pytest.fixture
-def match(arena, monkeypatch, capsys):
-    """Runs the command in this process; gives its status, stdout and stderr."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["kinarow", "match", *arguments, *TRUST])
-        return cli.main(), *capsys.readouterr()
-
-    return run
+def match(arena, run_command):
+    return lambda *arguments: run_command("match", *arguments, *TRUST)
 
 
 def wait_until(condition):

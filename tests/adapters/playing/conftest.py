@@ -2,10 +2,12 @@ import subprocess
 import sys
 import time
 import venv
+from functools import cache
 
 import psutil
 import pytest
 
+from kinarow.adapters.export import archive, assembly
 from kinarow.harness.cli import export
 
 
@@ -17,6 +19,15 @@ def bare_python(tmp_path_factory):
     python = folder / "bin" / "python"
     assert subprocess.run([python, "-c", "import msgpack"], capture_output=True).returncode
     return python
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_archive_packed_once():
+    """Compression takes most of an export's time, and nearly all these exports carry the same files."""
+    pack = cache(lambda members: archive.pack(dict(members)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(assembly, "pack", lambda members: pack(frozenset(members.items())))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
 """The study: its exact values, its clock, and that the write-up follows the numbers."""
 
 import json
-import sys
 from dataclasses import replace
 from random import Random
 
@@ -9,7 +8,6 @@ import pytest
 from pypdf import PdfReader
 
 from kinarow.engine.textbook.game import best_move
-from kinarow.harness import cli
 from kinarow.harness.study import findings
 from kinarow.harness.study.plan import QUICK, STANDARD, TTT3, Plan, Trial
 from kinarow.harness.study.positions import find_puzzles
@@ -39,29 +37,28 @@ async def test_sound_moves_are_those_that_a_full_search_finds(trial):
         assert 0 < puzzle.chance < 1
 
 
-def test_the_command_writes_an_anonymous_pdf_of_its_measurements(tmp_path, monkeypatch, capsys):
+def test_the_command_writes_an_anonymous_pdf_of_its_measurements(tmp_path, monkeypatch, run_command):
     monkeypatch.setattr("kinarow.harness.cli.experiments.QUICK", TINY)
-    monkeypatch.setattr(sys, "argv", ["kinarow", "experiments", "--quick", "--out", str(tmp_path / "new")])
-    assert cli.main() == 0
+    status, out, err = run_command("experiments", "--quick", "--out", tmp_path / "new")
+    assert (status, err) == (0, "")
     measured = json.loads((tmp_path / "new/experiments.json").read_text())
     # No search finishes Connect Four, and four plies see to the end from five stones.
     assert [reach["late"] for reach in measured["reaches"]] == [[42], [42]]
     assert measured["series"][0]["plays"][-1]["accuracy"]["sound"] == 8
     pdf = PdfReader(tmp_path / "new/experiments.pdf")
     text = " ".join(" ".join(page.extract_text() for page in pdf.pages).split())
-    printed = capsys.readouterr()
-    for shown in (text, printed.out):
+    for shown in (text, out):
         assert "alpha-beta finished 0 of 1 searches" in shown
         assert "times as long as cutoff 1" in shown
     assert "fill: None" not in (tmp_path / "new/accuracy.svg").read_text()
-    assert (pdf.metadata.author, printed.err) == ("", "")
+    assert pdf.metadata.author == ""
 
 
-def test_a_folder_that_cannot_be_made_is_refused_before_the_study(tmp_path, monkeypatch, capsys):
+def test_a_folder_that_cannot_be_made_is_refused_before_the_study(tmp_path, run_command):
     (tmp_path / "file").touch()
-    monkeypatch.setattr(sys, "argv", ["kinarow", "experiments", "--out", str(tmp_path / "file")])
-    assert cli.main() == 2
-    assert "cannot use" in capsys.readouterr().err
+    status, _, err = run_command("experiments", "--out", tmp_path / "file")
+    assert status == 2
+    assert "cannot use" in err
 
 
 def results_with(sound=(10, 20), duel=(1, 0)):

@@ -168,10 +168,10 @@ def test_the_command_annotates_the_chosen_game_or_the_last(tmp_path):
         (["--game=connect4", "--moves=1212121"], "game is over"),
     ],
 )
-def test_bad_input_gets_one_line(arguments, cause):
-    done = run(*arguments)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
-    assert cause in done.stderr
+def test_bad_input_gets_one_line(run_command, arguments, cause):
+    status, out, err = run_command("analyse", *arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
 
 
 def test_ctrl_c_gives_what_is_known():
