@@ -26,7 +26,7 @@ from kinarow.protocol.rules import EMPTY, Position, Side
 THINK_MS = 20
 START_MS = 500
 HELP_MS = 150
-REPEATS = 5
+REPEATS = 3
 
 # The game, the percentage of its squares that are forbidden, and that of the rest which have a stone.
 _BOARDS = (

@@ -25,7 +25,7 @@ from kinarow.harness.match import cores
 from kinarow.harness.records import read_records
 
 BUDGET_MS = 1000
-ROUNDS = 5
+ROUNDS = 3
 
 # Its import, which takes seconds, is not timed, and it gets the agent as a function: its quickest way.
 _KAGGLE = """
@@ -71,11 +71,11 @@ def run(quick: bool, options: argparse.Namespace) -> Iterator[Figure]:
         if program := _find("dhbloo+c-gomoku-cli/src/c-gomoku-cli"):
             peer = _Peer("c-gomoku-cli", partial(_c_gomoku_cli, program, command), 1000, least_ratio=1)
         # A tournament's players need different names, so each gets an argument that it ignores.
-        yield from _race("gomoku", [f"gomocup:{command} {letter}" for letter in "AB"], 1000, peer, quick)
+        yield from _race("gomoku", [f"gomocup:{command} {letter}" for letter in "AB"], 500, peer, quick)
         peer = None
         if library := _find("kaggle"):
             peer = _Peer("Kaggle's environment", partial(_kaggle, library, agents[0]), 200, least_ratio=2)
-        yield from _race("connect4", [*map(str, agents)], 2000, peer, quick)
+        yield from _race("connect4", [*map(str, agents)], 1000, peer, quick)
 
 
 def _find(path: str) -> Path | None:
