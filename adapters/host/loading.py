@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import cached_property
+from importlib import machinery
 from types import CodeType, ModuleType
 
 from kinarow.adapters.brown.host import BrownGuest
@@ -17,6 +18,23 @@ from kinarow.adapters.uw2024.host import Uw2024Guest
 
 # The plainest signs come first: any file may have a helper called `makeMove` or `minimax`.
 DIALECTS = (Uw2024Guest, Uw2009Guest, Uw2013Guest, BrownGuest, ConnectXGuest)
+_LOADERS = (
+    (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
+    (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES),
+    (machinery.SourcelessFileLoader, machinery.BYTECODE_SUFFIXES),
+)
+
+
+class _OwnModules(machinery.FileFinder):
+    """Passes over what it may not read, so that a classmate's `copy.py` does not shadow the real one."""
+
+    def find_spec(self, fullname: str, target: ModuleType | None = None) -> machinery.ModuleSpec | None:
+        if (spec := super().find_spec(fullname, target)) and spec.origin:
+            try:
+                open(spec.origin, "rb").close()
+            except PermissionError:
+                return None
+        return spec
 
 
 class PlayerFile:
@@ -31,6 +49,7 @@ class PlayerFile:
         sys.argv = [self._path]
         sys.dont_write_bytecode = True
         sys.path[:] = [self._folder, *sys.path, *stand_ins.__path__]
+        sys.path_importer_cache[self._folder] = _OwnModules(self._folder, *_LOADERS)
 
     @cached_property
     def _code(self) -> CodeType:

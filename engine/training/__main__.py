@@ -68,8 +68,11 @@ def main(arguments: list[str]) -> int:
         return 2
     folder = Path(arguments[0])
     folder.mkdir(parents=True, exist_ok=True)
-    for name in arguments[1:] or NETWORKS:
-        train(name, folder)
+    try:
+        for name in arguments[1:] or NETWORKS:
+            train(name, folder)
+    except KeyboardInterrupt:
+        return 130
     return 0
 
 

@@ -1,5 +1,6 @@
 """The `kinarow` command: loads only the command that was asked for, so that each starts fast."""
 
+import io
 import os
 import sys
 
@@ -34,6 +35,8 @@ def shown(text: str) -> str:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _run(sys.argv[1:])
         sys.stdout.flush()

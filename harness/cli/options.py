@@ -64,7 +64,7 @@ def add_game_options(parser: Parser, default: str = DEFAULT_GAME, several: bool 
     names = ", ".join(NAMED_GAMES)
     add_game("--game", help=f"ROWSxCOLUMNS:K[:gravity], or {names} (default: {default})")
     add_game("--board", type=Path, metavar="FILE", help="one line a row, of . - X O; needs --k")
-    group.add_argument("--k", type=int, help="how many in a row win on --board")
+    add_game("--k", type=int, help="how many in a row win on --board")
     group.add_argument("--gravity", action="store_true", help="stones fall on --board")
     group.add_argument("--moves", default="", help="moves already made: 'h8 i9', or with gravity 4453")
 

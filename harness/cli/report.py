@@ -55,6 +55,8 @@ def _check_outputs(options: argparse.Namespace) -> None:
             raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
         if path.is_file() and _is_records(path, options.file):
             raise UsageError(f"{path} is a file of game records: name another file to write")
+        if path.is_file() and path.suffix.lower() == ".py":
+            raise UsageError(f"{path} may be a player: name another file to write")
         if path.exists() and not os.access(path, os.W_OK):
             raise UsageError(f"cannot write {path}: it is read-only")
 

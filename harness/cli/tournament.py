@@ -47,7 +47,8 @@ def _run(options: argparse.Namespace) -> int:
     if options.dry_run:
         ledger, board = _restore(options, field)
         print(*map(printable, field.entrants), sep="\n")
-        print(f"{len(field.entrants):,} players, {ledger.schedule.length:,} games", end="")
+        games = max(ledger.schedule.length, board.standings.games)
+        print(f"{len(field.entrants):,} players, {games:,} games", end="")
         print(f", of which {board.standings.games:,} are played" if board.standings.games else "")
         return 0
     with RecordsFile(options.out) as out, ExitStack() as stack:
@@ -64,7 +65,7 @@ def _run(options: argparse.Namespace) -> int:
     if board.standings.games and not status:
         print(summary(board.standings))
         if options.sprt:
-            print(sprt_verdict(board.pairs))
+            print(f"{sprt_verdict(board.pairs)}, on the lead of {printable(field.hosts[0])}")
     return status
 
 

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
 
 from kinarow.harness.cli import UsageError
@@ -23,7 +24,7 @@ _LIMITS = ("budget", "grace", "load-limit", "prepare-limit", "memory")
 
 
 def tournament_parser() -> Parser:
-    folders = "\n  FOLDER                                    a player a Python file, or a subfolder"
+    folders = "\n  FOLDER                                    each Python file or subfolder in it"
     parser = Parser("tournament", epilog=PLAYERS_HELP + folders)
     add = parser.add_argument
     add("players", nargs="+", metavar="PLAYER_OR_FOLDER")
@@ -113,9 +114,12 @@ def _rounds(options: argparse.Namespace, field: Field, founders: int) -> int:
 
 
 def _starts(options: argparse.Namespace) -> list[Position]:
-    rules = {"k": None, "gravity": False} if options.board else {}
+    boards, ks = options.board or [], options.k or [None]
+    if boards and len(ks) not in (1, len(boards)):
+        raise UsageError(f"give one --k for all the boards, or one for each of the {len(boards)}")
+    rules = {"k": None, "gravity": False} if boards else {}
     choices = [{"game": game, "board": None, **rules} for game in options.game or []]
-    choices += [{"game": None, "board": board} for board in options.board or []]
+    choices += [{"game": None, "board": board, "k": k} for board, k in zip(boards, cycle(ks))]
     starts = [chosen_position(argparse.Namespace(**vars(options) | choice)) for choice in choices or [{}]]
     for start in starts:
         if cause := start.why_over():

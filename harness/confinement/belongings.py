@@ -23,6 +23,7 @@ class Belongings:
     """`script` is what the command runs, `named` each path in it, and `modules` what the script imports.
 
     `home` is a folder that is known to be all this player's, and may be above its `folder`.
+    `foreign` is what lies near it and is known not to be its own.
     """
 
     folder: Path
@@ -30,6 +31,7 @@ class Belongings:
     named: frozenset[Path]
     modules: frozenset[Path]
     home: Path | None = None
+    foreign: frozenset[Path] = frozenset()
 
 
 def belongings(spec: PlayerSpec) -> Belongings:

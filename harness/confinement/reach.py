@@ -20,6 +20,8 @@ class Reach:
     listable: set[Path] = field(default_factory=set)
     neighbours: set[Path] = field(default_factory=set)
     """What is readable in the player's own folder."""
+    household: set[Path] = field(default_factory=set)
+    """The same in the folder that its author handed in, if that is a higher one."""
     stranded: set[Path] = field(default_factory=set)
     """Modules that Python cannot find by itself, because their folder may not be listed."""
 
@@ -28,6 +30,7 @@ def reach(spec: PlayerSpec, rivals: Sequence[PlayerSpec], extra: Iterable[Path] 
     commons = _commons()
     own = None if spec.origin.ours else belongings(spec)
     hidden = {path for rival in rivals if not rival.origin.ours for path in _secrets(belongings(rival), own)}
+    hidden.update(own.foreign if own else ())
     off_limits = hidden | commons
     holders = {parent for path in off_limits for parent in path.parents}
     found = Reach()
@@ -59,7 +62,10 @@ def reach(spec: PlayerSpec, rivals: Sequence[PlayerSpec], extra: Iterable[Path] 
     else:
         found.listable.add(own.folder)
         found.neighbours = set(_entries(own.folder)) - hidden
-    for path in found.neighbours | own.named:
+    if own.home and own.home != own.folder and own.home not in commons:
+        found.listable.add(own.home)
+        found.household = set(_entries(own.home)) - hidden
+    for path in found.neighbours | found.household | own.named:
         allow(path)
     return found
 

@@ -89,7 +89,10 @@ class Screen:
         rows, columns = visible_part(position, width, height, centre or duel.last)
         if (len(rows), len(columns)) != (position.rows, position.columns):
             corner = square_name(Square(0, position.columns - 1), position.rows)
-            self.tell(f"This is part of the board, a1 to {corner}: view SQUARE shows the rest.", "dim")
+            self.tell(
+                f"Only part of the board fits. It runs from a1 to {corner}: view SQUARE shows the rest.",
+                "dim",
+            )
 
     def reply(self, duel: Duel, move: PlayedMove) -> None:
         square = Text(square_name(move.square, duel.position.rows), f"bold {COLOURS[move.side]}")

@@ -81,6 +81,7 @@ def _parse(lines: Iterator[bytes], begun: bool) -> Iterator[Record]:
 
 
 def is_torn(line: bytes) -> bool:
+    line = line.rstrip(b"\0")  # A power cut can leave zeros.
     if line.endswith(b"\n") or not _LINE_START.startswith(line[: len(_LINE_START)]):
         return False
     with suppress(ValueError, RecursionError):  # Nothing whole is torn, whatever may follow it.

@@ -67,7 +67,11 @@ def _rate_group(singles: Numbers, pairs: Numbers, swiss: bool) -> tuple[Numbers,
     anchors = points.any(1) & points.any(0)
     if anchors.sum() < 2:
         anchors[:] = True
-    return _ELO * (fit.strengths - fit.strengths[anchors].mean()), _ELO * fit.errors(anchors)
+    elos, errors = _ELO * (fit.strengths - fit.strengths[anchors].mean()), _ELO * fit.errors(anchors)
+    # Who lost everything is likeliest below all who scored, however strong its few opponents were.
+    scored = points.any(1)
+    drops = ~scored * np.maximum(elos - elos[scored].min() + 1, 0)
+    return elos - drops, errors + drops
 
 
 class _Fit:

@@ -32,6 +32,8 @@ def notes(ranking: Ranking) -> Iterator[str]:
     """How to read the table."""
     if ranking.groups:
         yield "Ranked by points." if ranking.by_points else "Ranked by Elo, as the schedule is uneven."
+    if unplayed := sum(place.player.unplayed for place in ranking.places) // 2:
+        yield f"Nobody scored in {counted(unplayed, 'game')} that could not begin."
     if ranking.groups > 1:
         yield f"No game links these {ranking.groups} groups: ranks and Elo compare only within each."
 
@@ -71,5 +73,5 @@ def _troubles(player: Player) -> Iterator[str]:
     for reason, games in player.forfeits.most_common():
         cause = printable(player.causes[reason])
         yield f"{name} forfeited {counted(games, 'game')} ({reason}){cause and ': '}{cause}"
-    if player.unplayed:
+    if player.unplayed and not player.forfeits:  # Else the cause is above, and this one names a rival's too.
         yield f"{name} had {counted(player.unplayed, 'game')} not played: {printable(player.unplayed_cause)}"

@@ -2,20 +2,26 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kinarow.harness.confinement.belongings import belongings
+from kinarow.harness.confinement.belongings import belongings, read_source
 from kinarow.harness.report.standings import MAX_PLAYERS
 from kinarow.harness.specs import BUILT_IN_NAMES, Origin, PlayerSpec, SpecError, file_player, parse_player
-from kinarow.harness.tournament.submissions import Skipped, Submission, find_submissions
+from kinarow.harness.tournament.submissions import (
+    Readers,
+    Skipped,
+    Submission,
+    find_submissions,
+    python_files_under,
+)
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`code` is its script and the modules that it imports, and `version` their digest."""
+    """`code` is its script, the modules that it imports and its subfolder's, and `version` their digest."""
 
     spec: PlayerSpec
     code: tuple[Path, ...] = ()
@@ -44,12 +50,12 @@ def gather_field(arguments: Sequence[str], ignored: Path | None = None) -> Field
     `ignored` is a file that is worth no notice if it lies in one of the folders.
     """
     specs: dict[str, PlayerSpec] = {}
-    notices: list[str] = []
+    skipped: list[Skipped] = []
     hosts: tuple[str, ...] = ()
     for argument in arguments:
         folder = Path(os.path.expanduser(argument))
         if argument and argument not in BUILT_IN_NAMES and folder.is_dir():
-            found = _players_in(folder, notices, ignored)
+            found = _players_in(folder, skipped)
         elif (found := [surveyed(parse_player(argument))])[0].name in specs:
             raise SpecError(f"{argument} is named twice: each player is entered once")
         for spec in found:
@@ -59,46 +65,62 @@ def gather_field(arguments: Sequence[str], ignored: Path | None = None) -> Field
     if not 2 <= len(specs) <= MAX_PLAYERS:
         raise SpecError(f"a tournament needs 2 to {MAX_PLAYERS:,} players, and has {len(specs):,}")
     scripts = {spec.belongings.script for spec in specs.values() if spec.belongings}
-    return Field({spec.name: _entrant(spec, scripts) for spec in specs.values()}, hosts, tuple(notices))
+    strays = {stray.path.resolve(): stray for stray in skipped}
+    notices = [str(stray) for path, stray in strays.items() if not ignored or path != ignored.resolve()]
+    entrants = {spec.name: _entrant(spec, scripts, strays) for spec in specs.values()}
+    return Field(entrants, hosts, (*notices, *_shared_homes(specs.values())))
 
 
-def _players_in(folder: Path, notices: list[str], ignored: Path | None) -> list[PlayerSpec]:
-    specs: list[PlayerSpec] = []
-    homes: dict[Path | None, list[str]] = {}
-    try:
-        for found in find_submissions(folder):
-            match found:
-                case Skipped(path, why):
-                    if not ignored or path.resolve() != ignored.resolve():
-                        notices.append(f"skipped {path}: {why}")
-                case Submission(file) if str(file).encode(errors="replace").decode() != str(file):
-                    notices.append(f"skipped {file}: its name is not UTF-8; rename it to enter it")
-                case Submission(file, home):
-                    specs.append(surveyed(file_player(str(file), file), home))
-                    homes.setdefault(home, []).append(str(file.relative_to(home or folder)))
-    except OSError as error:
-        raise SpecError(f"cannot read {error.filename}: {error.strerror}") from None
-    if not specs:
-        raise SpecError("; ".join([f"there is no player in {folder}", *notices[:3]]))
-    for home, files in homes.items():
-        if home and len(files) > 1:
-            notices.append(f"{home} holds {len(files)} players, and each is entered: {', '.join(files)}")
-    return specs
-
-
-def surveyed(spec: PlayerSpec, home: Path | None = None) -> PlayerSpec:
+def surveyed(spec: PlayerSpec, home: Path | None = None, foreign: Iterable[Path] = ()) -> PlayerSpec:
     """With its belongings, which each start of each rival needs."""
     if spec.origin.ours:
         return spec
-    return replace(spec, belongings=replace(belongings(spec), home=home and home.resolve()))
+    own = replace(belongings(spec), home=home and home.resolve(), foreign=frozenset(foreign))
+    return replace(spec, belongings=own)
 
 
-def _entrant(spec: PlayerSpec, scripts: set[Path | None]) -> Entrant:
-    if not (own := spec.belongings) or not own.script:
+def _players_in(folder: Path, skipped: list[Skipped]) -> list[PlayerSpec]:
+    specs: list[PlayerSpec] = []
+    try:
+        for found in find_submissions(folder):
+            match found:
+                case Skipped():
+                    skipped.append(found)
+                case Submission(file, home) if str(file).encode(errors="replace").decode() != str(file):
+                    why = f"the name of {file.name} is not UTF-8; rename it to enter it"
+                    skipped.append(Skipped(home or file, why, Readers.NONE))
+                case Submission(file, home):
+                    specs.append(surveyed(file_player(str(file), file), home))
+    except OSError as error:
+        raise SpecError(f"cannot read {error.filename}: {error.strerror}") from None
+    if not specs:
+        raise SpecError("; ".join([f"there is no player in {folder}", *map(str, skipped[-3:])]))
+    return specs
+
+
+def _shared_homes(specs: Iterable[PlayerSpec]) -> Iterator[str]:
+    homes: dict[Path, list[str]] = {}
+    for spec in specs:
+        if spec.belongings and spec.belongings.home:
+            homes.setdefault(spec.belongings.home, []).append(spec.name)
+    for names in homes.values():
+        if len(names) > 1:
+            yield f"one subfolder holds {len(names)} players, and each is entered: {', '.join(names)}"
+
+
+def _entrant(spec: PlayerSpec, scripts: set[Path | None], strays: dict[Path, Skipped]) -> Entrant:
+    if not (own := spec.belongings):
         return Entrant(spec)
-    parts = [own.script, *sorted(module for module in own.modules if module not in scripts)]
-    code = tuple(file for part in parts for file in (sorted(part.rglob("*.py")) if part.is_dir() else [part]))
-    return Entrant(spec, code, _digest(code))
+    code = {own.script} if own.script else {path for path in own.named if path.is_file()}
+    code |= {module for module in own.modules | {*filter(None, [own.home])} if module not in scripts}
+    files = sorted(
+        {file for part in code for file in (python_files_under(part) if part.is_dir() else [part])}
+    )
+    if spec.origin is Origin.FILE and strays:
+        source = "".join(map(read_source, files))
+        readable = {path for path, stray in strays.items() if stray.is_for(source)}
+        spec = surveyed(spec, own.home, strays.keys() - readable - own.named)
+    return Entrant(spec, tuple(files), _digest(files))
 
 
 def _digest(files: Sequence[Path]) -> str:

@@ -27,7 +27,8 @@ def paths_of(field: Field, without: Path) -> dict[str, set[Path]]:
         if own := spec.belongings:
             rivals = [rival for rival in field.specs if rival is not spec]
             named = {path for path in own.named if path.parent.name not in PROGRAM_FOLDERS}
-            paths[spec.name] = (reach(spec, rivals).neighbours | named) - {without.resolve()}
+            allowed = reach(spec, rivals)
+            paths[spec.name] = (allowed.neighbours | allowed.household | named) - {without.resolve()}
         else:
             values = map(Path, re.findall(r"=([^,]+)", spec.name))
             paths[spec.name] = {path.resolve() for path in values if path.is_file()}
@@ -79,7 +80,8 @@ def arrived(spec: PlayerSpec, root: Path) -> PlayerSpec:
         return re.sub(r"(?<![^=])/[^,]*", copy, word)
 
     if spec.origin is Origin.FILE and own and own.script:
-        return surveyed(file_player(spec.name, under(root, own.script)), home)
+        foreign = [under(root, path) for path in own.foreign]
+        return surveyed(file_player(spec.name, under(root, own.script)), home, foreign)
     kind = spec.name.partition(":")[0]
     text = f"{kind}:{shlex.join(map(moved, spec.words))}" if spec.words else moved(spec.name)
     return surveyed(replace(parse_player(text), name=spec.name))

@@ -5,6 +5,7 @@ import pytest
 
 from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.check import main
+from kinarow.protocol.rules import RuleError
 
 
 @pytest.fixture
@@ -136,5 +137,5 @@ def test_a_protocol_speakers_fault_is_named(check, fault, item):
     "arguments", [["absent.py"], ["random", "--game", "tictactoe", "--moves", "a1 b1 a2 b2 a3"]]
 )
 def test_bad_input_is_a_usage_error(arguments):
-    with pytest.raises(UsageError):
+    with pytest.raises((UsageError, RuleError), match=r"no file|game is over"):
         main(arguments)

@@ -120,7 +120,13 @@ def test_the_summary_lines_up_and_names_each_cause(game, counted):
     assert lines[1].startswith("   1  棋士          3    1      1     0     1.5  +95")
     assert r"b\x1b[2J forfeited 1 game (timeout): too late" in lines
     assert "棋士 had 1 game not played: no start" in lines
-    assert "likelihood of superiority" in lines[6]
+    assert "Nobody scored in 1 game that could not begin." in lines
+    assert "likelihood of superiority" in lines[7]
+
+
+def test_no_points_against_the_best_rank_below_some_against_the_worst(meeting, counted):
+    games = [*meeting("a", "b", *[1] * 9, 0), *meeting("b", "c", *[1] * 9, 0), *meeting("a", "broken", 1)]
+    assert [place.player.name for place in rank(counted(games)).places] == ["a", "b", "c", "broken"]
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,9 @@ def test_players_with_an_equal_claim_are_all_entered_with_a_notice():
     write({"in/team/ann.py": AGENT, "in/team/bob.py": AGENT})
     field = gather_field(["in"])
     assert list(field.entrants) == ["in/team/ann.py", "in/team/bob.py"]
-    assert field.notices == ("in/team holds 2 players, and each is entered: ann.py, bob.py",)
+    assert field.notices == (
+        "one subfolder holds 2 players, and each is entered: in/team/ann.py, in/team/bob.py",
+    )
 
 
 def test_importing_a_rival_does_not_take_it_out():
@@ -90,9 +92,32 @@ def test_importing_a_rival_does_not_take_it_out():
     assert entered("in") == ["in/ann.py", "in/bob.py"]
 
 
-def test_a_comment_does_not_make_a_broken_submission_a_helper():
-    write({"in/ann.py": f"# an idea from bob\n{AGENT}", "in/bob.py": "oops("})
-    assert entered("in") == ["in/ann.py", "in/bob.py"]
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("# an idea from bob", "bob"),
+        ("import os as bob", "bob"),
+        ("from x import bob", "bob"),
+        ("import copy", "copy"),
+    ],
+)
+def test_a_broken_submission_is_not_taken_for_a_helper(line, name):
+    write({"in/ann.py": f"{line}\n{AGENT}", f"in/{name}.py": "oops("})
+    assert entered("in") == ["in/ann.py", f"in/{name}.py"]
+
+
+def test_the_courses_own_files_are_not_entered():
+    write({"in/ann_1_2_KInARow.py": AGENT, "in/ann_1_3_agent_base-1.py": "", "in/bob/RandomPlayer.py": AGENT})
+    assert entered("in") == ["in/ann_1_2_KInARow.py"]
+
+
+def test_a_program_in_a_bin_folder_has_a_version():
+    def version(text):
+        write({"bin/engine": text})
+        Path("bin/engine").chmod(0o700)
+        return gather_field(["cmd:bin/engine", "random"]).entrants["cmd:bin/engine"].version
+
+    assert version("one") != version("two")
 
 
 def test_a_files_name_is_never_read_as_a_command():

@@ -52,7 +52,7 @@ def test_after_kills_a_torn_line_and_a_full_disk_each_game_is_there_once(tournam
     full = tournament(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert "cannot write games.jsonl" in full.end(1).err
     kept = OUT.read_bytes()
-    OUT.write_bytes(kept + kept[:200])
+    OUT.write_bytes(kept + kept[:200] + bytes(300))
     tournament(*arguments).end()
     assert OUT.read_bytes().startswith(kept)
     assert Counter(games().values()) == {1: 300}
@@ -116,7 +116,13 @@ def test_a_matchs_records_are_left_alone(arena, start_match):
 
 
 def test_no_submission_can_read_another_even_one_that_it_is_not_playing(arena):
-    secrets = ["class/bob.py", "class/cy/src/bot.py", "class/cy/report.txt"]
+    secrets = [
+        "class/bob.py",
+        "class/cy/src/bot.py",
+        "class/cy/report.txt",
+        "class/dee.zip",
+        "class/dee.py.txt",
+    ]
     paths = [str(arena / name) for name in [*secrets, "class/book.txt"]]
     peek = f"""
 def reads(path):
@@ -130,7 +136,18 @@ print([reads(path) for path in {paths}])"""
         write_player(Path(path))
     assert run_here("random", "class", "--gauntlet", "--logs=logs") == 0
     said = {line for log in Path("logs").iterdir() for line in log.read_text().splitlines()}
-    assert said == {"[False, False, False, True]"}
+    assert said == {str([False] * len(secrets) + [True])}
+
+
+def test_a_submission_has_its_whole_subfolder_and_no_classmate_shadows_its_imports(arena):
+    write_player(Path("class/fractions.py"))
+    write_player(Path("class/ann.py"), "from fractions import Fraction")
+    write_player(
+        Path("class/bob/src/player.py"), "import os; open(os.path.dirname(__file__) + '/../book.txt')"
+    )
+    Path("class/bob/book.txt").touch()
+    assert run_here("class") == 0
+    assert [record.reason.played_out for record in read_records(OUT)] == [True] * 6
 
 
 def test_a_player_that_never_loads_is_not_tried_for_ever(arena):
@@ -148,8 +165,13 @@ def test_a_field_too_large_to_keep_running_still_plays(tournament):
 
 def test_several_boards(arena):
     Path("board.txt").write_text("...-\n....\n")
-    assert run_here("random", "ab-cutoff:ply=1", "--game=connect4", "--board=board.txt", "--k=3") == 0
-    assert Counter((r.start.columns, r.start.k) for r in read_records(OUT)) == {(7, 4): 2, (4, 3): 2}
+    boards = "--board=board.txt", "--k=3", "--board=board.txt", "--k=2"
+    assert run_here("random", "ab-cutoff:ply=1", "--game=connect4", *boards) == 0
+    assert Counter((r.start.columns, r.start.k) for r in read_records(OUT)) == {
+        (7, 4): 2,
+        (4, 3): 2,
+        (4, 2): 2,
+    }
 
 
 @pytest.mark.parametrize(("players", "verdict"), [(1, "H0 accepted"), (-1, "H1 accepted")])
