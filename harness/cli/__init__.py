@@ -1,6 +1,7 @@
 """The `kinarow` command: loads only the command that was asked for, so that each starts fast."""
 
 import io
+import gc
 import os
 import sys
 
@@ -67,7 +68,11 @@ def _run(arguments: list[str]) -> int:
         case [name, *rest] if name in COMMANDS:
             if rest in (["-h"], ["--help"]):
                 sys.set_lazy_imports("all")  # Help needs a few constants, and none of the libraries.
-            status: int = __import__(COMMANDS[name][0], fromlist=["main"]).main(rest)
+            gc.disable()  # Modules live for ever: looking through them for garbage takes a tenth of a start.
+            module = __import__(COMMANDS[name][0], fromlist=["main"])
+            gc.freeze()
+            gc.enable()
+            status: int = module.main(rest)
             return status
     problem = f"unknown command {arguments[0]!r}" if arguments else "no command given"
     raise UsageError(f"{problem}; choose one of {', '.join(COMMANDS)}, or see kinarow --help")
