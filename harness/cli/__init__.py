@@ -1,7 +1,7 @@
 """The `kinarow` command: loads only the command that was asked for, so that each starts fast."""
 
-import io
 import gc
+import io
 import os
 import sys
 
