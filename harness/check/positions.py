@@ -3,12 +3,14 @@
 from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 
 from kinarow.adapters.quick_move import winning_moves
 from kinarow.protocol.notation import parse_game
 from kinarow.protocol.rules import EMPTY, FORBIDDEN, Position, Side, Square
+
+_MOST_POSITIONS = 4000  # With a long k, random games fill the largest board and never hold a threat.
 
 
 @dataclass(frozen=True)
@@ -96,5 +98,5 @@ def samples(trial: Trial, random: Random) -> list[Position]:
 
 
 def _some_positions(start: Position, random: Random) -> Iterator[Position]:
-    for _ in range(5):
-        yield from (position for position, _ in pairwise(random_game(start, random)))
+    games = (pairwise(random_game(start, random)) for _ in range(5))
+    return islice((position for game in games for position, _ in game), _MOST_POSITIONS)
