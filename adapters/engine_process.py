@@ -66,11 +66,6 @@ class EngineProcess:
     def pid(self) -> int | None:
         return self._child.process.pid if self._child and self._child.process else None
 
-    def start(self) -> None:
-        """Lets the engine load while the caller does something else."""
-        with self._lock:
-            self._running()
-
     def close(self) -> None:
         if self._end_child:
             self._end_child()

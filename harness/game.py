@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from kinarow.harness.exchange import Forfeit, Stop
+from kinarow.harness.processes.exchange import Forfeit, Stop
 from kinarow.harness.records import Greeting, PlayedMove, Reason, Record
 from kinarow.harness.seat import MAX_TEXT, Seat
 from kinarow.harness.tasks import open_plain_nursery
@@ -31,7 +31,6 @@ class Progress:
     """A game as it stands, before the first move and after each."""
 
     game: Game
-    seats: Seats
     position: Position
     moves: tuple[PlayedMove, ...]
 
@@ -53,21 +52,16 @@ async def play_game(game: Game, seats: Seats, watch: Watcher | None = None) -> R
 async def _get_ready(
     game: Game, seats: Seats, greetings: dict[Side, Greeting], faults: dict[Side, Forfeit]
 ) -> Verdict | None:
-    start = game.start
     for offset, side in enumerate(Side):
         if side in faults:
             continue
         seed = None if game.seed is None else game.seed + offset
         opponent = greetings[side.opponent].nickname if side.opponent in greetings else None
         try:
-            readiness = await seats[side].prepare(
-                Prepare(start.board, start.k, start.gravity, side, game.budget_ms, seed, opponent)
-            )
-            if not readiness.ready:
-                faults[side] = Forfeit(Reason.DECLINED, (readiness.reason or "no reason given")[:MAX_TEXT])
+            await prepare(seats[side], game.start, side, game.budget_ms, seed, opponent)
         except Forfeit as forfeit:
             faults[side] = forfeit
-    return _judge_absence(start, faults) if faults else None
+    return _judge_absence(game.start, faults) if faults else None
 
 
 async def _introduce(seats: Seats) -> tuple[dict[Side, Greeting], dict[Side, Forfeit]]:
@@ -96,6 +90,15 @@ async def greet(seat: Seat) -> Greeting:
     )
 
 
+async def prepare(
+    seat: Seat, start: Position, side: Side, budget_ms: int, seed: int | None, opponent: str | None
+) -> None:
+    """Raises Forfeit if the player fails or declines."""
+    game = Prepare(start.board, start.k, start.gravity, side, budget_ms, seed, opponent)
+    if not (readiness := await seat.prepare(game)).ready:
+        raise Forfeit(Reason.DECLINED, (readiness.reason or "no reason given")[:MAX_TEXT])
+
+
 def _judge_absence(start: Position, faults: dict[Side, Forfeit]) -> Verdict:
     """The verdict on a game that one side or both did not begin."""
     declined = [faults[side] for side in Side if side in faults and faults[side].reason is Reason.DECLINED]
@@ -111,7 +114,7 @@ async def _play(game: Game, seats: Seats, moves: list[PlayedMove], watch: Watche
     position, remark, verdict = game.start, None, None
     while True:
         if watch:
-            watch(Progress(game, seats, position, tuple(moves)))
+            watch(Progress(game, position, tuple(moves)))
         if verdict:
             return verdict
         try:

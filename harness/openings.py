@@ -17,12 +17,9 @@ def parse_openings(text: str, start: Position) -> list[Position]:
     openings: list[Position] = []
     for number, line in position_lines(text.splitlines()):
         try:
-            position = parse_position(line, start)
-            if cause := position.why_over():
-                raise RuleError(f"the game is over before it starts: {cause}")
+            openings.append(parse_position(line, start).unfinished())
         except RuleError as error:
             raise RuleError(f"line {number}: {error}") from None
-        openings.append(position)
     if not openings:
         raise RuleError("no opening found: write one a line, such as h8 i9")
     return openings

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import trio
 
-from kinarow.harness.exchange import Forfeit, Hearer, Stop, exchange
 from kinarow.harness.limits import Limits
-from kinarow.harness.process import PlayerProcess
+from kinarow.harness.processes.exchange import Forfeit, Hearer, Stop, exchange
+from kinarow.harness.processes.process import PlayerProcess
 from kinarow.harness.records import Reason
 from kinarow.harness.specs import PlayerSpec, SpecError
 from kinarow.protocol.codec import Decoder, Fields, Notification, ProtocolError, Request

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
+from kinarow.harness.errors import UsageError
 lazy from kinarow.harness.confinement.belongings import Belongings
 
 PLAYERS_HELP = """\
@@ -23,7 +24,7 @@ players:
 BUILT_IN_NAMES = ("engine", "random", "minimax", "ab", "ab-cutoff")
 
 
-class SpecError(ValueError):
+class SpecError(UsageError, ValueError):
     """A player that cannot be run as it was named. The text says what to do."""
 
 

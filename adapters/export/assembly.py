@@ -9,8 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 
-from kinarow.adapters.export.archive import Members, pack
-
 MAX_BYTES = 1_000_000
 
 _EVALUATION = "kinarow.engine.textbook.evaluation"
@@ -89,9 +87,8 @@ _load_package("{package}", b"""
 '''
 
 
-def assemble(dialect: Dialect, settings: Mapping[str, object], members: Members) -> str:
+def assemble(dialect: Dialect, settings: Mapping[str, object], archive: bytes) -> str:
     """The file's text. `settings` replace the modules' constants of the same names."""
-    archive = pack(members)
     package = f"kinarow_{hashlib.sha256(archive).hexdigest()[:16]}"
     parts = _Parts(settings, package, shown={*dialect.modules, _EVALUATION})
     functions = "\n\n\n".join([parts.body(module) for module in dialect.modules])

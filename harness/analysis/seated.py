@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from kinarow.harness.analysis.review import CANDIDATES, Note, Review
 from kinarow.harness.analysis.values import Assessment
-from kinarow.harness.exchange import Stop
+from kinarow.harness.processes.exchange import Stop
 from kinarow.harness.seat import Seat, hearing
 from kinarow.harness.specs import parse_player
 from kinarow.protocol.messages import Analysis, Question

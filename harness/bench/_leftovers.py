@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from kinarow.harness.process import SCRATCH_PREFIX
+from kinarow.harness.processes.process import SCRATCH_PREFIX
 
 
 def processes_in(folder: Path) -> list[psutil.Process]:

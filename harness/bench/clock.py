@@ -10,10 +10,10 @@ import trio
 
 from kinarow.harness.bench import Figure
 from kinarow.harness.confinement.cell import why_unavailable
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Seats
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import Match, cores, play_match
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import Reason, Record
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import parse_player

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from kinarow.adapters.engine_process import ENGINE_COMMAND
-from kinarow.adapters.export.archive import members
+from kinarow.adapters.export.archive import members, pack
 from kinarow.adapters.export.assembly import DIALECTS, MAX_BYTES, assemble
 from kinarow.adapters.grid import from_grid, to_grid
 from kinarow.harness.bench import Figure, _referee
@@ -35,7 +35,7 @@ EASY_MOVES = {"fiar": X_TO_WIN, "gomoku": X_TO_WIN, "64x64:5": X_TO_WIN, "connec
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    archive = members()
+    archive = pack(members())
     for dialect in DIALECTS:
         text = assemble(DIALECTS[dialect], {}, archive)
         yield Figure(f"{dialect}: size", len(text.encode()), "bytes", at_most=MAX_BYTES)

@@ -14,8 +14,8 @@ import psutil
 from kinarow.adapters.engine_process import EngineProcess
 from kinarow.harness.analysis.client import EngineClient
 from kinarow.harness.bench import Figure
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser, read_text, whole_number
+from kinarow.harness.errors import UsageError
 from kinarow.protocol.messages import Prepare, Solution, Turn
 from kinarow.protocol.notation import NAMED_GAMES, parse_game, play_moves
 from kinarow.protocol.rules import Position, Side

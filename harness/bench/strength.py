@@ -12,7 +12,6 @@ from typing import override
 from kinarow.harness.bench import Figure
 from kinarow.harness.bench._boards import boards
 from kinarow.harness.bench._results import figures
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.limit_options import (
     add_limit_options,
     add_pace_options,
@@ -23,10 +22,11 @@ from kinarow.harness.cli.options import Parser, whole_number
 from kinarow.harness.cli.running import run_to_end
 from kinarow.harness.cli.series_options import BALANCED, MAX_RANDOM_OPENINGS, chosen_openings, find_balanced
 from kinarow.harness.confinement.cell import must_confine
+from kinarow.harness.errors import UsageError
 from kinarow.harness.match import SEEDS, Match, first_players_side
-from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records
+from kinarow.harness.records import Record, RecordsFile, read_records
 from kinarow.harness.score import Score
-from kinarow.harness.specs import SpecError, parse_player
+from kinarow.harness.specs import parse_player
 from kinarow.harness.words import printable
 from kinarow.protocol.rules import Position
 
@@ -79,11 +79,8 @@ def run(quick: bool, options: argparse.Namespace) -> Iterator[Figure]:
         raise UsageError(f"--games must be even, not {options.games}: each opening is played from both sides")
     if quick:
         options.games = 2
-    try:
-        with RecordsFile(options.out) if options.out else nullcontext() as out:
-            yield from _measure(options, out)
-    except (SpecError, RecordsError) as error:
-        raise UsageError(error) from None
+    with RecordsFile(options.out) if options.out else nullcontext() as out:
+        yield from _measure(options, out)
 
 
 def _measure(options: argparse.Namespace, out: RecordsFile | None) -> Iterator[Figure]:

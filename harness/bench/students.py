@@ -14,9 +14,9 @@ import trio
 
 from kinarow.adapters.host.findings import Examination
 from kinarow.harness.bench import Figure
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Game, play_game
 from kinarow.harness.limits import Limits
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import Reason
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import parse_player

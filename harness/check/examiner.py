@@ -8,7 +8,7 @@ from kinarow.adapters.quick_move import winning_moves
 from kinarow.harness.check import positions
 from kinarow.harness.check.positions import Trial
 from kinarow.harness.check.report import Report
-from kinarow.harness.exchange import Forfeit, exchange
+from kinarow.harness.processes.exchange import Forfeit, exchange
 from kinarow.harness.records import Reason
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import Origin

@@ -5,6 +5,8 @@ import io
 import os
 import sys
 
+from kinarow.harness.errors import UsageError
+from kinarow.harness.words import printable
 lazy from kinarow.protocol.rules import RuleError
 
 # Each module has `main(arguments: list[str]) -> int`. They are named, not imported: with `engine`
@@ -26,13 +28,8 @@ COMMANDS = {
 }
 
 
-class UsageError(Exception):
-    """Bad arguments or input: one line on stderr, and exit status 2."""
-
-
-def shown(text: str) -> str:
-    """As one line that cannot drive a terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+def complain(problem: object) -> None:
+    print(f"kinarow: {printable(str(problem))}", file=sys.stderr)
 
 
 def main() -> int:
@@ -42,7 +39,7 @@ def main() -> int:
         status = _run(sys.argv[1:])
         sys.stdout.flush()
     except (UsageError, RuleError) as error:
-        print(f"kinarow: {shown(str(error))}", file=sys.stderr)
+        complain(error)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -11,13 +10,15 @@ from pathlib import Path
 from kinarow.adapters.engine_process import EngineError
 from kinarow.harness.analysis.client import EngineClient
 from kinarow.harness.analysis.values import MAX_CANDIDATES, Assessment, Candidate
-from kinarow.harness.cli import UsageError, shown
+from kinarow.harness.cli import complain
 from kinarow.harness.cli.asking import milliseconds, progress, stopped_by_ctrl_c
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
+from kinarow.harness.errors import UsageError
+from kinarow.harness.words import printable
 from kinarow.protocol.notation import square_name
 from kinarow.protocol.rules import Position, RuleError, Side
 lazy from kinarow.harness.analysis.review import Note
-lazy from kinarow.harness.records import Record, RecordsError, read_records
+lazy from kinarow.harness.records import Record, read_records
 
 DEFAULT_COUNT = 3
 POSITION_MS = 1000
@@ -33,7 +34,7 @@ def main(arguments: list[str]) -> int:
     try:
         return _annotate(options) if options.file else _analyse(options)
     except EngineError as error:
-        print(f"kinarow: {shown(str(error))}", file=sys.stderr)
+        complain(error)
         return 1
 
 
@@ -99,10 +100,7 @@ def _annotate(options: argparse.Namespace) -> int:
 
 
 def _chosen_record(path: Path, wanted: int | None) -> tuple[int, Record]:
-    try:
-        last = deque(islice(enumerate(read_records(path), 1), wanted), maxlen=1)
-    except RecordsError as error:
-        raise UsageError(error) from None
+    last = deque(islice(enumerate(read_records(path), 1), wanted), maxlen=1)
     if not last:
         raise UsageError(f"{path} has no game")
     if wanted and last[0][0] < wanted:
@@ -117,7 +115,7 @@ def _moves_in_words(found: Assessment) -> Iterator[str]:
 
 
 def _game_in_words(number: int, record: Record, notes: Sequence[Note]) -> Iterator[str]:
-    yield shown(f"Game {number}: X {record.players[Side.X]}, O {record.players[Side.O]}")
+    yield printable(f"Game {number}: X {record.players[Side.X]}, O {record.players[Side.O]}")
     rows = [
         (
             str(note.number),
@@ -129,7 +127,7 @@ def _game_in_words(number: int, record: Record, notes: Sequence[Note]) -> Iterat
     ]
     yield from _aligned([("", "move", "for the mover", ""), *rows]) if notes else ()
     result = f"{record.winner} wins" if record.winner else "No winner"
-    yield shown(f"{result} ({record.reason}){': ' * bool(record.detail)}{record.detail}")
+    yield printable(f"{result} ({record.reason}){': ' * bool(record.detail)}{record.detail}")
     for side in Side:
         marks = [note.mark for note in notes if note.side is side]
         yield f"{side}: blunders {marks.count('blunder')}, mistakes {marks.count('mistake')}"

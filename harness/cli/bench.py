@@ -10,8 +10,8 @@ from types import ModuleType
 
 from kinarow.harness import bench
 from kinarow.harness.bench import Figure
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser
+from kinarow.harness.errors import UsageError
 
 SUITES = [module.name for module in pkgutil.iter_modules(bench.__path__) if not module.name.startswith("_")]
 

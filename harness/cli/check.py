@@ -8,11 +8,10 @@ from rich.console import Console
 from kinarow.harness.check.examiner import Examiner
 from kinarow.harness.check.positions import Trial, standard_trials
 from kinarow.harness.check.report import Outcome, Report
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.limit_options import add_budget_option, add_limit_options, chosen_limits
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position
 from kinarow.harness.seat import Seat
-from kinarow.harness.specs import PLAYERS_HELP, Origin, PlayerSpec, SpecError, parse_player
+from kinarow.harness.specs import PLAYERS_HELP, Origin, PlayerSpec, parse_player
 from kinarow.protocol.rules import Side
 
 _ABOUT = "The exit status is 1 if an item fails."
@@ -25,10 +24,7 @@ def main(arguments: list[str]) -> int:
     add_game_options(parser, default="a series of games")
     add_limit_options(parser)
     options = parser.parse_args(arguments)
-    try:
-        report = trio.run(_check, parse_player(options.player), options)
-    except SpecError as error:
-        raise UsageError(error) from None
+    report = trio.run(_check, parse_player(options.player), options)
     print(*report.lines(), sep="\n")
     return 1 if report.count(Outcome.FAIL) else 0
 

@@ -11,9 +11,10 @@ import trio
 lazy from rich.console import Console
 lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from kinarow.harness.cli import UsageError
+from kinarow.harness.cli import complain
 from kinarow.harness.cli.options import Parser
-from kinarow.harness.exchange import Forfeit
+from kinarow.harness.errors import UsageError
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.study.findings import as_markdown
 from kinarow.harness.study.measure import measure, steps
 from kinarow.harness.study.plan import FULL, QUICK, Plan
@@ -42,7 +43,7 @@ def main(arguments: list[str]) -> int:
     try:
         results = _measure(replace(QUICK if options.quick else FULL, seed=options.seed))
     except Forfeit as forfeit:
-        print(f"kinarow: the study stopped because a player failed: {forfeit}", file=sys.stderr)
+        complain(f"the study stopped because a player failed: {forfeit}")
         return 1
     try:
         _write(results, options.out)

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from kinarow.adapters.engine_process import EngineError, EngineProcess
 from kinarow.adapters.export import archive
 from kinarow.adapters.export.assembly import DIALECTS, MAX_BYTES, Dialect, assemble, is_unedited
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser
 from kinarow.harness.cli.saving import write_whole
+from kinarow.harness.errors import UsageError
 from kinarow.protocol.introductions import Introduction
 lazy from kinarow.adapters.brown.export import write as write_toolkit
 
@@ -69,7 +69,7 @@ def _export_player(options: argparse.Namespace) -> str:
     personality, members = _with_voice(personality)
     netids = options.netid or _netids_in(path.name, dialect)
     settings = {"AUTHORS": identity.author, "PERSONALITY": personality, "STUDENT_IDS": netids}
-    content = assemble(dialect, settings, members).encode()
+    content = assemble(dialect, settings, archive.pack(members)).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content)
     if not _netids_in(path.name, dialect) and "{}" in dialect.file_name:

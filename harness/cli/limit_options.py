@@ -5,8 +5,8 @@ import resource
 import sys
 from pathlib import Path
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser, whole_number
+from kinarow.harness.errors import UsageError
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import DEFAULT_BUDGET_MS, cores
 

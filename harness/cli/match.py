@@ -4,7 +4,6 @@ import argparse
 from contextlib import nullcontext
 from pathlib import Path
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.limit_options import (
     add_limit_options,
     add_pace_options,
@@ -16,22 +15,19 @@ from kinarow.harness.cli.running import make_log_folder, run_to_end
 from kinarow.harness.cli.series_options import add_series_options, chosen_series
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.match import Match, new_seed
-from kinarow.harness.records import RecordsError, RecordsFile
+from kinarow.harness.records import RecordsFile
 from kinarow.harness.score import Score
-from kinarow.harness.specs import PLAYERS_HELP, SpecError, parse_player
+from kinarow.harness.specs import PLAYERS_HELP, parse_player
 
 
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
-    try:
-        match = _chosen_match(options)
-        score = Score(match, options.sprt)
-        if options.logs:
-            make_log_folder(options.logs)
-        with RecordsFile(options.out) if options.out else nullcontext() as out:
-            status = run_to_end(match, score, out, options.logs)
-    except (SpecError, RecordsError) as error:
-        raise UsageError(error) from None
+    match = _chosen_match(options)
+    score = Score(match, options.sprt)
+    if options.logs:
+        make_log_folder(options.logs)
+    with RecordsFile(options.out) if options.out else nullcontext() as out:
+        status = run_to_end(match, score, out, options.logs)
     if score.games:
         print(score.summary())
     return status

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn, override
 
-from kinarow.harness.cli import COMMANDS, UsageError
+from kinarow.harness.cli import COMMANDS
+from kinarow.harness.errors import UsageError
 from kinarow.protocol.board_text import parse_board
 from kinarow.protocol.notation import DEFAULT_GAME, NAMED_GAMES, parse_game, play_moves
 from kinarow.protocol.rules import Position, RuleError

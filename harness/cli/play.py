@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.limit_options import add_budget_option, add_limit_options, chosen_limits
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
 from kinarow.harness.confinement.cell import must_confine
-from kinarow.harness.records import RecordsError
-from kinarow.harness.specs import PLAYERS_HELP, PlayerSpec, SpecError, parse_player
+from kinarow.harness.errors import UsageError
+from kinarow.harness.specs import PLAYERS_HELP, PlayerSpec, parse_player
 from kinarow.protocol.levels import LEVELS
 from kinarow.protocol.rules import Side
 lazy from kinarow.harness.play.terminal import play_in_terminal
@@ -30,14 +29,11 @@ def main(arguments: list[str]) -> int:
         raise UsageError("--port and --no-browser go with --web")
     start, limits = chosen_position(options).unfinished(), chosen_limits(options)
     side = Side(options.side or start.side)
-    try:
-        opponent = _chosen_opponent(options)
-        must_confine(opponent, limits)
-        if options.web:
-            return serve(start, opponent, side, options.budget, limits, options.port, not options.no_browser)
-        return play_in_terminal(start, opponent, side, options.budget, limits, options.out)
-    except (SpecError, RecordsError) as error:
-        raise UsageError(error) from None
+    opponent = _chosen_opponent(options)
+    must_confine(opponent, limits)
+    if options.web:
+        return serve(start, opponent, side, options.budget, limits, options.port, not options.no_browser)
+    return play_in_terminal(start, opponent, side, options.budget, limits, options.out)
 
 
 def _parser() -> Parser:

@@ -5,9 +5,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser
 from kinarow.harness.cli.saving import write_whole
+from kinarow.harness.errors import UsageError
 from kinarow.harness.records import RecordsError, read_records
 from kinarow.harness.report.exports import as_csv, as_json
 from kinarow.harness.report.ranking import rank
@@ -18,10 +18,7 @@ from kinarow.harness.report.text import describe
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     _check_outputs(options)
-    try:
-        standings, page = digest(options.file, with_page=bool(options.html))
-    except RecordsError as error:
-        raise UsageError(error) from None
+    standings, page = digest(options.file, with_page=bool(options.html))
     ranking = rank(standings)
     if page:
         _save(options.html, page.render(standings, ranking, options.title))

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import trio
 
-from kinarow.harness.cli import UsageError
+from kinarow.harness.cli import complain
+from kinarow.harness.errors import UsageError
 from kinarow.harness.game import Seats
 from kinarow.harness.match import Match, play_match
 from kinarow.harness.records import Record, RecordsError, RecordsFile
 from kinarow.harness.score import Score
 from kinarow.harness.tasks import open_plain_nursery
-from kinarow.harness.words import printable
 from kinarow.protocol.rules import Side
 lazy from kinarow.harness.views.live import LiveView
 lazy from kinarow.harness.views.match import MatchView
@@ -50,7 +50,7 @@ def run_until_stopped(
         sys.setswitchinterval(0.0005)
         status, problem = trio.run(_play, play)
     if problem:
-        print(f"kinarow: stopped after {progress()}: {printable(problem)}", file=sys.stderr)
+        complain(f"stopped after {progress()}: {problem}")
     return status
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import trio
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.options import Parser, read_text, whole_number
 from kinarow.harness.elo import Sprt
-from kinarow.harness.exchange import Forfeit
+from kinarow.harness.errors import UsageError
 from kinarow.harness.match import DEFAULT_GAMES
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.protocol.rules import Position, RuleError
 lazy from kinarow.harness.analysis.balance import balanced_openings
 lazy from kinarow.harness.openings import parse_openings, random_openings

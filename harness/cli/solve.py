@@ -3,16 +3,16 @@
 import argparse
 import json
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
 from kinarow.adapters.engine_process import EngineError
 from kinarow.harness.analysis.client import DEFAULT_MEGABYTES, FOR_EVER_MS, EngineClient
-from kinarow.harness.cli import UsageError, shown
+from kinarow.harness.cli import complain
 from kinarow.harness.cli.asking import milliseconds, progress, stopped_by_ctrl_c
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
+from kinarow.harness.errors import UsageError
 from kinarow.harness.position_lines import parse_position, position_lines
 from kinarow.protocol.messages import Solution
 from kinarow.protocol.notation import square_name
@@ -34,13 +34,13 @@ def main(arguments: list[str]) -> int:
             try:
                 position = _after(start, moves)
             except RuleError as error:
-                print(f"kinarow: {shown(f'{options.positions}, line {number}: {error}')}", file=sys.stderr)
+                complain(f"{options.positions}, line {number}: {error}")
                 status = 2
                 continue
             try:
                 solution = _solve(solver, position, options, f"line {number}: " if number else "")
             except EngineError as error:
-                print(f"kinarow: {shown(str(error))}", file=sys.stderr)
+                complain(error)
                 return 1
             if options.json:
                 print(json.dumps(_as_map(solution) | ({"line": number} if number else {})), flush=True)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import trio
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.limit_options import affordable_jobs, chosen_limits
 from kinarow.harness.cli.running import make_log_folder, run_until_stopped, save_logs
 from kinarow.harness.cli.tournament_options import chosen_schedule, tournament_parser
 from kinarow.harness.confinement.cell import must_confine
 from kinarow.harness.elo import sprt_verdict
+from kinarow.harness.errors import UsageError
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import cores
 from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records

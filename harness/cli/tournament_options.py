@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.limit_options import add_limit_options, add_pace_options
 from kinarow.harness.cli.options import Parser, add_game_options, chosen_position, whole_number
 from kinarow.harness.cli.series_options import BALANCED, RANDOM, add_series_options, chosen_series
+from kinarow.harness.errors import UsageError
 from kinarow.harness.match import new_seed
 from kinarow.harness.specs import PLAYERS_HELP
 from kinarow.harness.tournament.field import Field

@@ -12,9 +12,9 @@ from pathlib import Path
 
 lazy import py_landlock as landlock
 
-from kinarow.harness import census
 from kinarow.harness.confinement.quotas import MAX_SCRATCH_MB, MAX_THREADS, MB
 from kinarow.harness.limits import Limits
+from kinarow.harness.processes import census
 from kinarow.harness.specs import Origin, PlayerSpec, SpecError
 lazy from kinarow.harness.confinement.reach import reach
 lazy from kinarow.harness.confinement.syscalls import attribute_filter, syscall_filter

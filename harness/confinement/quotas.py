@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from kinarow.harness import census
+from kinarow.harness.processes import census
 
 MB = 1024 * 1024
 _CORES = os.cpu_count() or 1

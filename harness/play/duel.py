@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable
 
-from kinarow.harness.exchange import Forfeit, Stop
-from kinarow.harness.game import Verdict, ask_for_move, greet, judge_move
+from kinarow.harness.game import Verdict, ask_for_move, greet, judge_move, prepare
 from kinarow.harness.match import new_seed
-from kinarow.harness.records import Greeting, PlayedMove, Reason, Record
+from kinarow.harness.processes.exchange import Forfeit, Stop
+from kinarow.harness.records import Greeting, PlayedMove, Record
 from kinarow.harness.seat import MAX_TEXT, Seat
-from kinarow.protocol.messages import Info, Prepare
+from kinarow.protocol.messages import Info
 from kinarow.protocol.rules import Position, RuleError, Side, Square
 
 PERSON = "human"
@@ -39,12 +39,8 @@ class Duel:
 
     async def get_ready(self) -> Greeting:
         """Raises Forfeit if the opponent fails or declines."""
-        self.greeting, start = await greet(self.opponent), self.start
-        game = Prepare(
-            start.board, start.k, start.gravity, self.side.opponent, self.budget_ms, self._seed, self.name
-        )
-        if not (readiness := await self.opponent.prepare(game)).ready:
-            raise Forfeit(Reason.DECLINED, (readiness.reason or "no reason given")[:MAX_TEXT])
+        self.greeting = await greet(self.opponent)
+        await prepare(self.opponent, self.start, self.side.opponent, self.budget_ms, self._seed, self.name)
         self._turn_began = time.monotonic()
         return self.greeting
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import trio
 
 from kinarow.harness.analysis import analyse, analyst
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.limits import Limits
 from kinarow.harness.play.duel import Duel
 from kinarow.harness.play.screen import Screen
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import RecordsError, RecordsFile
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import PlayerSpec

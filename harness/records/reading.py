@@ -8,6 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import BinaryIO
 
+from kinarow.harness.errors import UsageError
 from kinarow.harness.records.record import Record
 
 MAX_LINE_BYTES = 64 * 2**20
@@ -18,7 +19,7 @@ _LINE_START = b'{"format"'
 _MOST_TITLE_LINES = 10
 
 
-class RecordsError(Exception):
+class RecordsError(UsageError):
     """A records file that cannot be read or added to. The text names the cause."""
 
 

@@ -9,9 +9,9 @@ from statistics import fmean, median
 
 import trio
 
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Game, play_game
 from kinarow.harness.match import SEEDS, cores
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import Reason
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import Origin, PlayerSpec, parse_player

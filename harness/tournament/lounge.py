@@ -9,10 +9,10 @@ from typing import override
 
 import trio
 
-from kinarow.harness import census
 from kinarow.harness.confinement.quotas import MAX_THREADS, MB
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.limits import Limits
+from kinarow.harness.processes import census
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import PlayerSpec, SpecError
 from kinarow.harness.tasks import open_plain_nursery

@@ -10,7 +10,7 @@ import trio
 from kinarow.harness.analysis import analyse, analyst, annotate
 from kinarow.harness.analysis.review import Note
 from kinarow.harness.analysis.values import Assessment, Candidate, Value
-from kinarow.harness.exchange import Forfeit
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.seat import Seat
 from kinarow.harness.web.outbox import Outbox
 from kinarow.protocol.rules import Position, Side, Square

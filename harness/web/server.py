@@ -14,9 +14,9 @@ import trio
 lazy import hypercorn.trio
 lazy from hypercorn.config import Config
 
-from kinarow.harness.cli import UsageError
-from kinarow.harness.exchange import Forfeit
+from kinarow.harness.errors import UsageError
 from kinarow.harness.limits import Limits
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import Origin, PlayerSpec
 from kinarow.harness.web.menu import Menu

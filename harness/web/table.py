@@ -5,9 +5,9 @@ from contextlib import AsyncExitStack, contextmanager
 
 import trio
 
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Verdict, greet
 from kinarow.harness.play.duel import Duel
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import PlayedMove, Reason
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import SpecError

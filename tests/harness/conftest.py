@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from kinarow.harness import process
 from kinarow.harness.bench._leftovers import scratch_in, settled
 from kinarow.harness.bench._processes import KINAROW
+from kinarow.harness.processes import process
 
 PLAYER = """\
 import os, sys, time

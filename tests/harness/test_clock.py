@@ -5,9 +5,9 @@ import math
 import pytest
 import trio
 
-from kinarow.harness.census import Activity
-from kinarow.harness.clock import MOST_WAITING
-from kinarow.harness.exchange import Forfeit, exchange
+from kinarow.harness.processes.census import Activity
+from kinarow.harness.processes.clock import MOST_WAITING
+from kinarow.harness.processes.exchange import Forfeit, exchange
 from kinarow.harness.records import Reason
 from kinarow.protocol.codec import Decoder, Notification, ProtocolError, Request, Response, encode
 

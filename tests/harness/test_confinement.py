@@ -13,9 +13,9 @@ import trio
 
 from kinarow.harness.bench._processes import KINAROW
 from kinarow.harness.confinement import cell
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import run_match
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import Reason
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import SpecError, parse_player

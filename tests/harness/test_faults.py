@@ -10,12 +10,12 @@ import trio
 from kinarow.harness.bench._leftovers import processes_in
 from kinarow.harness.bench.faults import VERDICTS, is_right
 from kinarow.harness.confinement.cell import why_unavailable
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Game, play_game
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import run_match
 from kinarow.harness.players.faulty import FAULTS
-from kinarow.harness.process import LOG_BYTES
+from kinarow.harness.processes.exchange import Forfeit
+from kinarow.harness.processes.process import LOG_BYTES
 from kinarow.harness.records import Reason
 from kinarow.harness.seat import Seat
 from kinarow.harness.specs import parse_player

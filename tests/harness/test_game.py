@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from kinarow.harness.exchange import Forfeit
 from kinarow.harness.game import Game, play_game
+from kinarow.harness.processes.exchange import Forfeit
 from kinarow.harness.records import Reason
 from kinarow.protocol.introductions import Introduction
 from kinarow.protocol.messages import Move, Readiness

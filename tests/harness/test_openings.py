@@ -44,7 +44,7 @@ def test_with_gravity_an_opening_is_columns():
         ("h8\nnonsense", "line 2"),
         ("0,0, 1", "pairs of offsets"),
         ("8,0", "off the 15x15 board"),
-        ("a1 a2 b1 b2 c1 c2 d1 d2 e1", "over before it starts"),
+        ("a1 a2 b1 b2 c1 c2 d1 d2 e1", "line 1: the game is over"),
         ("#REF!,0,1,1\n0,0", "line 1"),
         ("h8,#N/A,g6", "line 1"),
         ("about 0,0,1,-1\n0,0", "line 1"),

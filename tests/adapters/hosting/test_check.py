@@ -3,8 +3,8 @@ import shlex
 
 import pytest
 
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.check import main
+from kinarow.harness.errors import UsageError
 from kinarow.protocol.rules import RuleError
 
 

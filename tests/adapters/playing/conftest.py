@@ -7,7 +7,7 @@ from functools import cache
 import psutil
 import pytest
 
-from kinarow.adapters.export import archive, assembly
+from kinarow.adapters.export import archive
 from kinarow.harness.cli import export
 
 
@@ -24,9 +24,10 @@ def bare_python(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def each_archive_packed_once():
     """Compression takes most of an export's time, and nearly all these exports carry the same files."""
-    pack = cache(lambda members: archive.pack(dict(members)))
+    pack = archive.pack
+    remembering = cache(lambda members: pack(dict(members)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(assembly, "pack", lambda members: pack(frozenset(members.items())))
+        patch.setattr(archive, "pack", lambda members: remembering(frozenset(members.items())))
         yield
 
 

@@ -19,7 +19,8 @@ import pytest
 import kinarow.engine
 from kinarow.adapters.export import archive
 from kinarow.adapters.export.assembly import DIALECTS, MAX_BYTES, assemble
-from kinarow.harness.cli import UsageError, export
+from kinarow.harness.cli import export
+from kinarow.harness.errors import UsageError
 
 KINAROW = Path(sys.executable).with_name("kinarow")
 WIN_IN_ONE = """
@@ -110,7 +111,7 @@ def test_on_another_platform_it_plays_by_the_textbook_and_says_so(win_in_one):
     foreign = {
         place.replace(suffix, ".cp315-win_amd64.pyd"): data for place, data in archive.members().items()
     }
-    assert "textbook" in win_in_one(assemble(DIALECTS["uw2009"], {}, foreign))
+    assert "textbook" in win_in_one(assemble(DIALECTS["uw2009"], {}, archive.pack(foreign)))
 
 
 def test_two_exports_share_a_process_and_keep_apart(exported, run_python, bare_python, tmp_path):

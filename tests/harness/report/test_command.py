@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from kinarow.harness.bench._processes import KINAROW
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli.report import main
+from kinarow.harness.errors import UsageError
 from kinarow.harness.records import Greeting
 from kinarow.harness.report import reading
 from kinarow.harness.report.page.entrants import labels

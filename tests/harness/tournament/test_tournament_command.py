@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from kinarow.harness.bench._classroom import write_class, write_player
-from kinarow.harness.cli import UsageError
 from kinarow.harness.cli import tournament as command
 from kinarow.harness.confinement.cell import why_unavailable
+from kinarow.harness.errors import UsageError
 from kinarow.harness.records import Reason, read_records
 from kinarow.harness.tournament.lounge import TRIES_TO_LOAD
 from kinarow.protocol.rules import Side

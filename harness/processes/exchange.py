@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import trio
 
-from kinarow.harness.clock import Clock
-from kinarow.harness.process import PlayerProcess
+from kinarow.harness.processes.clock import Clock
+from kinarow.harness.processes.process import PlayerProcess
 from kinarow.harness.records import Reason
 from kinarow.protocol.codec import Decoder, Notification, ProtocolError, Request, Response, encode
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 import trio
 
-from kinarow.harness.census import Activity
+from kinarow.harness.processes.census import Activity
 
 TICK = 0.010
 STALL = 0.010

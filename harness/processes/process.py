@@ -15,10 +15,10 @@ from typing import Self
 
 import trio
 
-from kinarow.harness import census
 from kinarow.harness.confinement.cell import Cell, must_confine
 from kinarow.harness.confinement.quotas import Auditor
 from kinarow.harness.limits import Limits
+from kinarow.harness.processes import census
 from kinarow.harness.specs import Origin, PlayerSpec
 
 LOG_BYTES = 64 * 1024
