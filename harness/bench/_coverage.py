@@ -6,7 +6,7 @@ from statistics import fmean
 
 from kinarow.harness.elo import expected_score
 from kinarow.harness.report.ratings import rate
-from kinarow.harness.report.standings import Pairing
+from kinarow.harness.report.standings import Meetings
 
 
 def coverage(kind: str, players: int, rounds: int, fields: int, twins: bool, spread: float = 200) -> float:
@@ -22,9 +22,9 @@ def coverage(kind: str, players: int, rounds: int, fields: int, twins: bool, spr
 
 def _simulate(
     random: Random, elos: dict[str, float], kind: str, rounds: int, twins: bool
-) -> dict[tuple[str, str], Pairing]:
+) -> dict[tuple[str, str], Meetings]:
     names, halves = [*elos], dict.fromkeys(elos, 0)
-    pairings: dict[tuple[str, str], Pairing] = {}
+    pairings: dict[tuple[str, str], Meetings] = {}
     for _ in range(rounds):
         table = sorted(names, key=lambda name: (halves[name], random.random()))
         meetings = {
@@ -35,7 +35,7 @@ def _simulate(
         for a, b in map(sorted, meetings[kind]):
             one, other = (random.random() < expected_score(elos[a] - elos[b]) for _ in range(2))
             won = 2 * (one + (one if twins else other))
-            pairings.setdefault((a, b), Pairing()).pairs[won] += 1
+            pairings.setdefault((a, b), Meetings()).pairs[won] += 1
             halves[a] += won
             halves[b] += 4 - won
     return pairings

@@ -17,8 +17,7 @@ from kinarow.harness.elo import sprt_verdict
 from kinarow.harness.errors import UsageError
 from kinarow.harness.limits import Limits
 from kinarow.harness.match import cores
-from kinarow.harness.records import Record, RecordsError, RecordsFile, read_records
-from kinarow.harness.specs import SpecError
+from kinarow.harness.records import Record, RecordsFile, read_records
 from kinarow.harness.tournament.field import Field, gather_field
 from kinarow.harness.tournament.ledger import Ledger, Mismatch
 from kinarow.harness.tournament.scoreboard import Scoreboard
@@ -34,8 +33,6 @@ def main(arguments: list[str]) -> int:
     options = tournament_parser().parse_intermixed_args(arguments)
     try:
         return _run(options)
-    except (SpecError, RecordsError) as error:
-        raise UsageError(error) from None
     except Mismatch as error:
         raise UsageError(f"{options.out} {error}") from None
 

@@ -120,11 +120,8 @@ def _starts(options: argparse.Namespace) -> list[Position]:
     rules = {"k": None, "gravity": False} if boards else {}
     choices = [{"game": game, "board": None, **rules} for game in options.game or []]
     choices += [{"game": None, "board": board, "k": k} for board, k in zip(boards, cycle(ks))]
-    starts = [chosen_position(argparse.Namespace(**vars(options) | choice)) for choice in choices or [{}]]
-    for start in starts:
-        if cause := start.why_over():
-            raise UsageError(f"the game is over before it starts: {cause}")
-    return starts
+    each = (argparse.Namespace(**vars(options) | choice) for choice in choices or [{"k": ks[0]}])
+    return [chosen_position(one).unfinished() for one in each]
 
 
 def _game_name(start: Position) -> str:

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit, ndtri
 
 from kinarow.harness.elo import CONFIDENCE
-from kinarow.harness.report.standings import Pairing
+from kinarow.harness.report.standings import Meetings
 
 type Numbers = NDArray[np.float64]
 type Ratings = dict[str, tuple[float, float]]
@@ -32,10 +32,10 @@ _IMAGINED_VARIANCE = 2
 """That of four even pairs. Added at the worst dispersion, it keeps a few games from claiming certainty."""
 
 
-def rate(pairings: Mapping[tuple[str, str], Pairing], swiss: bool = False) -> list[Ratings]:
+def rate(pairings: Mapping[tuple[str, str], Meetings], swiss: bool = False) -> list[Ratings]:
     """For each group of players that scored games connect. Each group has a scale of its own.
 
-    Pairing by results makes plain maximum likelihood overstate the differences, so `swiss` adds a prior.
+    Meetings by results makes plain maximum likelihood overstate the differences, so `swiss` adds a prior.
     """
     scored = {names: pairing for names, pairing in pairings.items() if pairing.scored}
     names = sorted({name for both in scored for name in both})

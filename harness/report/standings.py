@@ -50,7 +50,7 @@ class Player:
 
 
 @dataclass(slots=True)
-class Pairing:
+class Meetings:
     """The games between two players. `pairs` and `singles` are indexed by the first one's half points.
 
     A pair is an opening played from both sides; a game is single until its other side comes.
@@ -77,7 +77,7 @@ class Pairing:
             opening = (record.game + 1) // 2, first_has_x == record.game % 2
         self._pair_up(record.start, opening, first_has_x, halves)
 
-    def merge(self, later: Pairing) -> None:
+    def merge(self, later: Meetings) -> None:
         self.pairs = [*map(add, self.pairs, later.pairs, strict=True)]
         self.singles = [*map(add, self.singles, later.singles, strict=True)]
         self.unplayed += later.unplayed
@@ -111,7 +111,7 @@ class Standings:
         self.games = 0
         self.swiss = False
         self.players: dict[str, Player] = {}
-        self.pairings: dict[tuple[str, str], Pairing] = {}
+        self.pairings: dict[tuple[str, str], Meetings] = {}
 
     def add(self, record: Record) -> None:
         self.games += 1
@@ -124,7 +124,7 @@ class Standings:
         o.greeting = o.greeting or record.introductions.get(Side.O)
         x_first = x_name < o_name
         names = (x_name, o_name) if x_first else (o_name, x_name)
-        pairing = self.pairings.get(names) or self.pairings.setdefault(names, Pairing())
+        pairing = self.pairings.get(names) or self.pairings.setdefault(names, Meetings())
         if record.winner:
             winner, loser = (x, o) if record.winner is Side.X else (o, x)
             winner.won += 1
@@ -150,4 +150,4 @@ class Standings:
         for name, player in later.players.items():
             self.players.setdefault(name, Player(name)).merge(player)
         for names, pairing in later.pairings.items():
-            self.pairings.setdefault(names, Pairing()).merge(pairing)
+            self.pairings.setdefault(names, Meetings()).merge(pairing)

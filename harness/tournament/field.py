@@ -54,10 +54,12 @@ def gather_field(arguments: Sequence[str], ignored: Path | None = None) -> Field
     hosts: tuple[str, ...] = ()
     for argument in arguments:
         folder = Path(os.path.expanduser(argument))
+        if arguments.count(argument) > 1:
+            raise SpecError(f"{argument} is named twice: each player is entered once")
         if argument and argument not in BUILT_IN_NAMES and folder.is_dir():
             found = _players_in(folder, skipped)
-        elif (found := [surveyed(parse_player(argument))])[0].name in specs:
-            raise SpecError(f"{argument} is named twice: each player is entered once")
+        else:
+            found = [surveyed(parse_player(argument))]
         for spec in found:
             # A file may be named by itself and found in its folder too, as a gauntlet's host is.
             specs.setdefault(spec.words[0] if spec.origin is Origin.FILE else spec.name, spec)

@@ -47,6 +47,8 @@ class Ledger:
                 f"has game {number:,} between {pair[0]} and {pair[1]}, which is past the end of this"
                 " tournament: --rounds and --games may grow, but not shrink"
             )
+        if record.start != self.schedule.start(number):
+            raise Mismatch("has other openings than this version of kinarow draws: choose another --out")
         if self._is_restored(pair, number):
             raise Mismatch(f"has game {number:,} between {pair[0]} and {pair[1]} twice: remove one of them")
         played = self._restored[pair]

@@ -83,10 +83,13 @@ class Schedule:
         return range((round_ - 1) * self.games_a_meeting + 1, round_ * self.games_a_meeting + 1)
 
     def game(self, pair: Pair, number: int) -> Game:
+        return Game(self.start(number), self.budget_ms, number, self.lot(*pair, number))
+
+    def start(self, number: int) -> Position:
         """Each opening is played from both sides, and the boards take turns."""
         lap, board = divmod((number - 1) // 2, len(self.boards))
         openings = self.boards[board]
-        return Game(openings[lap % len(openings)], self.budget_ms, number, self.lot(*pair, number))
+        return openings[lap % len(openings)]
 
     def lot(self, *keys: object) -> int:
         """A random number that the seed and the keys fix."""

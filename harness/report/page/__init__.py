@@ -9,9 +9,9 @@ from struct import pack
 from kinarow.harness.pages import asset
 from kinarow.harness.records import Record
 from kinarow.harness.report.page.archive import Archive
-from kinarow.harness.report.page.entrants import Entrant, labels
 from kinarow.harness.report.page.markup import Markup, html
-from kinarow.harness.report.page.sections import Field, sections
+from kinarow.harness.report.page.profiles import Profile, labels
+from kinarow.harness.report.page.sections import Roster, sections
 from kinarow.harness.report.ranking import Ranking
 from kinarow.harness.report.standings import Standings, seated
 from kinarow.harness.words import counted
@@ -25,7 +25,7 @@ class Page:
 
     def __init__(self) -> None:
         self._games = 0
-        self._entrants: dict[str, Entrant] = {}
+        self._entrants: dict[str, Profile] = {}
         self._archive = Archive()
         self._settings: dict[tuple[int, int, int, bool, int], None] = {}
 
@@ -38,31 +38,31 @@ class Page:
         times = array("d", pack(f"{len(record.moves)}d", *[move.ms for move in record.moves]))
         utterances = [move.utterance for move in record.moves]
         self._archive.add(record, x.number, o.number, times, utterances)
-        for turn, entrant in enumerate((x, o) if start.side is Side.X else (o, x)):
-            entrant.times.add(times[turn::2], record.budget_ms)
-            entrant.sayings.add(utterances[turn::2], self._games, turn + 1)
+        for turn, profile in enumerate((x, o) if start.side is Side.X else (o, x)):
+            profile.times.add(times[turn::2], record.budget_ms)
+            profile.sayings.add(utterances[turn::2], self._games, turn + 1)
 
     def settle(self) -> None:
         """Does the work that `add` puts off. It comes before `merge` and `render`."""
         self._archive.end_block()
-        for entrant in self._entrants.values():
-            entrant.times.settle()
+        for profile in self._entrants.values():
+            profile.times.settle()
 
     def merge(self, later: Page) -> None:
         """As if its games had been added here."""
-        for name, entrant in later._entrants.items():
-            self._entrant(name).times.merge(entrant.times)
-            self._entrant(name).sayings.merge(entrant.sayings, self._games)
+        for name, profile in later._entrants.items():
+            self._entrant(name).times.merge(profile.times)
+            self._entrant(name).sayings.merge(profile.sayings, self._games)
         self._archive.merge(later._archive, [self._entrant(name).number for name in later._entrants])
         self._settings |= later._settings
         self._games += later._games
 
     def render(self, standings: Standings, ranking: Ranking, title: str | None = None) -> str:
         short_names = labels([*self._entrants])
-        for entrant, label in zip(self._entrants.values(), short_names, strict=True):
-            entrant.label = label
+        for profile, label in zip(self._entrants.values(), short_names, strict=True):
+            profile.label = label
         title = title or (" against ".join(short_names) if len(short_names) == 2 else "K in a Row tournament")
-        parts = [*sections(Field(standings, ranking, self._entrants))]
+        parts = [*sections(Roster(standings, ranking, self._entrants))]
         style = Markup(asset("theme.css") + asset("board.css") + asset("report.css", __name__))
         script = Markup(
             asset("board.js") + "".join(asset(name, __name__) for name in ("replay.js", "gallery.js"))
@@ -94,8 +94,8 @@ class Page:
 </html>
 """)
 
-    def _entrant(self, name: str) -> Entrant:
-        return self._entrants.get(name) or self._entrants.setdefault(name, Entrant(len(self._entrants)))
+    def _entrant(self, name: str) -> Profile:
+        return self._entrants.get(name) or self._entrants.setdefault(name, Profile(len(self._entrants)))
 
     def _facts(self) -> list[Template]:
         facts = [counted(len(self._entrants), "player"), counted(self._games, "game")]

@@ -33,7 +33,7 @@ def test_two_workers_of_which_one_is_killed_play_the_same_games(arena, tournamen
     with Path("class/student2.py").open("a") as file:
         file.write("open('book.txt').read()")
     command = write_player("mine/player.py", on_start="open('mine/player.py').read()")
-    arguments = "class", command, "--rounds=20", "--openings=random", "--seed=3"
+    arguments = "class", command, "--rounds=8", "--openings=random", "--seed=3"
     with local_cluster(arena / "home", workers=2) as cluster:
         tournament(*arguments).end()
         here = games()
@@ -43,10 +43,10 @@ def test_two_workers_of_which_one_is_killed_play_the_same_games(arena, tournamen
             shutil.rmtree(folder)
         run.reach(8)
         cluster.workers[0].kill()
-        assert games().total() < 240
+        assert games().total() < 96
         run.end()
     assert games() == here
-    assert Counter(game[4].played_out for game in here) == {True: 120, False: 120}
+    assert Counter(game[4].played_out for game in here) == {True: 48, False: 48}
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")

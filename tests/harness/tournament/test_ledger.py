@@ -125,6 +125,11 @@ def test_more_rounds_extend_a_tournament_and_fewer_are_refused():
         list(new_games(3, whole))
 
 
+def test_other_openings_are_reported():
+    with pytest.raises(Mismatch, match="other openings"):
+        list(new_games(2, list(new_games(2)), boards=BOARDS[::-1]))
+
+
 def test_a_game_that_is_there_twice_is_reported():
     records = list(new_games(2))
     with pytest.raises(Mismatch, match="twice"):

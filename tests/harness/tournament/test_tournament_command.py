@@ -13,7 +13,7 @@ from kinarow.harness.confinement.cell import why_unavailable
 from kinarow.harness.errors import UsageError
 from kinarow.harness.records import Reason, read_records
 from kinarow.harness.tournament.lounge import TRIES_TO_LOAD
-from kinarow.protocol.rules import Side
+from kinarow.protocol.rules import RuleError, Side
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason="players cannot be confined here")
 
@@ -192,12 +192,12 @@ def test_a_sequential_test_stops_and_stays_decided(arena, capsys, players, verdi
         (["random", "ab", "engine", "--sprt=0,5"], "two players"),
         (["random", "ab", "--swiss", "--rounds=2"], "at most 1"),
         (["random", "ab", "--tls-key=key.pem"], "go with --scheduler"),
-        (["random", "ab", "--game=tictactoe", "--moves=a1 b1 a2 b2 a3"], "over before it starts"),
+        (["random", "ab", "--game=tictactoe", "--moves=a1 b1 a2 b2 a3"], "game is over"),
         (["random", "ab", "--rounds=1000000000"], "the limit is"),
     ],
 )
 def test_bad_usage_names_its_cause_and_leaves_no_file(arena, arguments, cause):
-    with pytest.raises(UsageError, match=cause):
+    with pytest.raises((UsageError, RuleError), match=cause):
         run_here(*arguments)
     assert not OUT.exists()
 

@@ -10,7 +10,7 @@ from kinarow.harness.report.page.markup import public
 
 
 @dataclass
-class Entrant:
+class Profile:
     """Numbers go by first appearance, so a link stays right when games are added to the file."""
 
     number: int
