@@ -12,8 +12,8 @@ from kinarow.harness.cli.report import main
 from kinarow.harness.errors import UsageError
 from kinarow.harness.records import Greeting
 from kinarow.harness.report import reading
-from kinarow.harness.report.page.entrants import labels
 from kinarow.harness.report.page.markup import public
+from kinarow.harness.report.page.profiles import labels
 from kinarow.protocol.rules import Side
 
 
