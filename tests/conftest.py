@@ -1,3 +1,4 @@
+import fcntl
 import sys
 from random import Random
 
@@ -68,3 +69,16 @@ def page(browser):
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         yield page
     assert errors == []
+
+
+@pytest.fixture(autouse=True)
+def _share_of_the_machine(request, tmp_path_factory, worker_id):
+    """Tests run two at a time, but for those marked `alone`. The turnstile keeps those from starving."""
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder if worker_id == "master" else folder.parent
+    with (shared / "machine").open("w") as machine:
+        with (shared / "turnstile").open("w") as turnstile:
+            fcntl.flock(turnstile, fcntl.LOCK_EX)
+            fcntl.flock(machine, fcntl.LOCK_EX if request.node.get_closest_marker("alone") else fcntl.LOCK_SH)
+        yield
+        fcntl.flock(machine, fcntl.LOCK_UN)  # Closing would not do, if the test has left a forked child.

@@ -23,7 +23,7 @@ from kinarow.protocol.messages import Prepare, Turn
 from kinarow.protocol.notation import NAMED_GAMES
 from kinarow.protocol.rules import Position, Side
 
-pytestmark = pytest.mark.usefixtures("arena")
+pytestmark = [pytest.mark.usefixtures("arena"), pytest.mark.alone]
 
 FIAR = NAMED_GAMES["fiar"]
 TICTACTOE = NAMED_GAMES["tictactoe"]

@@ -119,6 +119,7 @@ makeMove = lambda *given: good_move(*given) if " " in sum(given[0][0], []) else 
     assert "with X and O swapped" in noted["high for X"]
 
 
+@pytest.mark.alone
 def test_a_slow_move_is_timed(check, player_file):
     slow = "import time\nagent = lambda obs, config: time.sleep(0.1) or choose(obs, config)"
     failed, _ = check(player_file("connectx", slow), "--grace", "0")

@@ -148,6 +148,8 @@ def test_a_fork_gets_its_own_engine_and_leaves_its_parent_s_alone(run_python):
     script = """
 import os, sys, warnings
 from kinarow.adapters.engine_process import EngineProcess
+
+pytestmark = pytest.mark.alone
 warnings.simplefilter("ignore")
 engine = EngineProcess()
 engine.introduce()
