@@ -17,6 +17,8 @@ from kinarow.adapters.quick_move import quick_move
 from kinarow.protocol.messages import Prepare, Question, Solution, Turn
 from kinarow.protocol.rules import Position, Side, Square
 
+pytestmark = pytest.mark.alone
+
 MUST_BLOCK = Position((".......", "XOOO...", ".......", "X.....X"), 4)
 BLOCK = Square(1, 4)
 GAME = Prepare(MUST_BLOCK.board, 4, False, Side.X, 100)
@@ -148,8 +150,6 @@ def test_a_fork_gets_its_own_engine_and_leaves_its_parent_s_alone(run_python):
     script = """
 import os, sys, warnings
 from kinarow.adapters.engine_process import EngineProcess
-
-pytestmark = pytest.mark.alone
 warnings.simplefilter("ignore")
 engine = EngineProcess()
 engine.introduce()
