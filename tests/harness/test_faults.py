@@ -1,5 +1,6 @@
 """Verdicts on real processes that misbehave. The arena checks that nothing of them is left."""
 
+import gc
 import os
 import signal
 
@@ -43,6 +44,7 @@ def test_every_fault_has_a_verdict():
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_a_fault_gets_its_verdict_and_the_next_game_is_clean(fault):
     budget = {"slow": 600}.get(fault, 100 if VERDICTS[fault] is Reason.TIMEOUT else 5000)
+    gc.collect()  # Earlier tests may have left pipes that close when collected.
     descriptors = psutil.Process().num_fds()
     async with seat(f"faulty:{fault}@2") as faulty, seat("random") as other:
         seats = {Side.X: faulty, Side.O: other}
@@ -51,7 +53,7 @@ async def test_a_fault_gets_its_verdict_and_the_next_game_is_clean(fault):
         # This one is over before a second move.
         record = await play_game(Game(Position(("XX.",), 3), 5000), seats)
         assert (record.winner, record.reason) == (Side.X, Reason.LINE)
-    assert psutil.Process().num_fds() == descriptors
+    assert psutil.Process().num_fds() <= descriptors
 
 
 @pytest.mark.parametrize("moment", ["start", "prepare"])
