@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import sys
 import unicodedata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 from kinarow.adapters.engine_process import EngineError, EngineProcess
 from kinarow.adapters.export import archive
 from kinarow.adapters.export.assembly import DIALECTS, MAX_BYTES, Dialect, assemble, is_unedited
+from kinarow.harness.cli import complain
 from kinarow.harness.cli.options import Parser
 from kinarow.harness.cli.saving import write_whole
 from kinarow.harness.errors import UsageError
@@ -73,9 +73,9 @@ def _export_player(options: argparse.Namespace) -> str:
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content)
     if not _netids_in(path.name, dialect) and "{}" in dialect.file_name:
-        print(f"kinarow: the course expects the name {dialect.file_name.format('<netid>')}", file=sys.stderr)
+        complain(f"the course expects the name {dialect.file_name.format('<netid>')}")
     if len(content) > MAX_BYTES:
-        print(f"kinarow: the file is over {MAX_BYTES:,} bytes, which some courses refuse", file=sys.stderr)
+        complain(f"the file is over {MAX_BYTES:,} bytes, which some courses refuse")
     return f"Wrote {path} ({len(content) // 1000} kB): {identity.name}, by {identity.author}"
 
 

@@ -2,9 +2,9 @@
 
 import argparse
 import resource
-import sys
 from pathlib import Path
 
+from kinarow.harness.cli import complain
 from kinarow.harness.cli.options import Parser, whole_number
 from kinarow.harness.errors import UsageError
 from kinarow.harness.limits import Limits
@@ -48,7 +48,7 @@ def affordable_jobs(wanted: int) -> int:
         if room < jobs:
             jobs, cause = room, f"only {descriptors} files may be open (see ulimit -n)"
     if cause:
-        print(f"kinarow: --jobs lowered to {jobs}: {cause}", file=sys.stderr)
+        complain(f"--jobs lowered to {jobs}: {cause}")
     return jobs
 
 

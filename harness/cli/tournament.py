@@ -9,6 +9,7 @@ from pathlib import Path
 
 import trio
 
+from kinarow.harness.cli import complain
 from kinarow.harness.cli.limit_options import affordable_jobs, chosen_limits
 from kinarow.harness.cli.running import make_log_folder, run_until_stopped, save_logs
 from kinarow.harness.cli.tournament_options import chosen_schedule, tournament_parser
@@ -40,7 +41,7 @@ def main(arguments: list[str]) -> int:
 def _run(options: argparse.Namespace) -> int:
     field, limits = gather_field(options.players, ignored=options.out), chosen_limits(options)
     for notice in field.notices:
-        print(f"kinarow: {printable(notice)}", file=sys.stderr)
+        complain(notice)
     if options.dry_run:
         ledger, board = _restore(options, field)
         print(*map(printable, field.entrants), sep="\n")
@@ -89,7 +90,7 @@ def _venue(options: argparse.Namespace, field: Field, limits: Limits, stack: Exi
             client = stack.enter_context(connect(options.scheduler, *tls))
             cluster = Cluster(client, field, limits, options.out, options.jobs)
             if not cluster.threads():
-                print("kinarow: the cluster has no workers yet; waiting for one", file=sys.stderr)
+                complain("the cluster has no workers yet; waiting for one")
         except OSError as error:
             raise UsageError(error) from None
         return cluster.venue()

@@ -120,7 +120,7 @@ def _starts(options: argparse.Namespace) -> list[Position]:
     rules = {"k": None, "gravity": False} if boards else {}
     choices = [{"game": game, "board": None, **rules} for game in options.game or []]
     choices += [{"game": None, "board": board, "k": k} for board, k in zip(boards, cycle(ks))]
-    each = (argparse.Namespace(**vars(options) | choice) for choice in choices or [{"k": ks[0]}])
+    each = (argparse.Namespace(**vars(options) | choice) for choice in choices or [{}])
     return [chosen_position(one).unfinished() for one in each]
 
 

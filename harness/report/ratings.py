@@ -35,7 +35,7 @@ _IMAGINED_VARIANCE = 2
 def rate(pairings: Mapping[tuple[str, str], Meetings], swiss: bool = False) -> list[Ratings]:
     """For each group of players that scored games connect. Each group has a scale of its own.
 
-    Meetings by results makes plain maximum likelihood overstate the differences, so `swiss` adds a prior.
+    Pairing by results makes plain maximum likelihood overstate the differences, so `swiss` adds a prior.
     """
     scored = {names: pairing for names, pairing in pairings.items() if pairing.scored}
     names = sorted({name for both in scored for name in both})
@@ -64,12 +64,12 @@ def _rate_group(singles: Numbers, pairs: Numbers, swiss: bool) -> tuple[Numbers,
     else:
         fit = _Fit(singles, pairs, points + _imagined_draws(points) / 2, pull=0)
     # Who won or lost everything could be anywhere, and in the average would blur everybody's interval.
-    anchors = points.any(1) & points.any(0)
+    scored = points.any(1)
+    anchors = scored & points.any(0)
     if anchors.sum() < 2:
         anchors[:] = True
     elos, errors = _ELO * (fit.strengths - fit.strengths[anchors].mean()), _ELO * fit.errors(anchors)
     # Who lost everything is likeliest below all who scored, however strong its few opponents were.
-    scored = points.any(1)
     drops = ~scored * np.maximum(elos - elos[scored].min() + 1, 0)
     return elos - drops, errors + drops
 

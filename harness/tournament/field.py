@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kinarow.harness.confinement.belongings import belongings, read_source
+from kinarow.harness.confinement.belongings import Belongings, belongings, read_source
 from kinarow.harness.report.standings import MAX_PLAYERS
 from kinarow.harness.specs import BUILT_IN_NAMES, Origin, PlayerSpec, SpecError, file_player, parse_player
 from kinarow.harness.tournament.submissions import (
@@ -113,16 +113,22 @@ def _shared_homes(specs: Iterable[PlayerSpec]) -> Iterator[str]:
 def _entrant(spec: PlayerSpec, scripts: set[Path | None], strays: dict[Path, Skipped]) -> Entrant:
     if not (own := spec.belongings):
         return Entrant(spec)
-    code = {own.script} if own.script else {path for path in own.named if path.is_file()}
-    code |= {module for module in own.modules | {*filter(None, [own.home])} if module not in scripts}
-    files = sorted(
-        {file for part in code for file in (python_files_under(part) if part.is_dir() else [part])}
-    )
+    code = _code(own, scripts)
     if spec.origin is Origin.FILE and strays:
-        source = "".join(map(read_source, files))
-        readable = {path for path, stray in strays.items() if stray.is_for(source)}
-        spec = surveyed(spec, own.home, strays.keys() - readable - own.named)
-    return Entrant(spec, tuple(files), _digest(files))
+        source = "".join(map(read_source, code))
+        foreign = frozenset(path for path, stray in strays.items() if not stray.is_for(source)) - own.named
+        spec = replace(spec, belongings=replace(own, foreign=foreign))
+    return Entrant(spec, code, _digest(code))
+
+
+def _code(own: Belongings, scripts: set[Path | None]) -> tuple[Path, ...]:
+    """The files that make a player's version. Importing one of the field's `scripts` does not add it."""
+    parts = {own.script} if own.script else {path for path in own.named if path.is_file()}
+    parts |= {module for module in own.modules if module not in scripts}
+    if own.home and own.home not in scripts:
+        parts.add(own.home)
+    files = {file for part in parts for file in (python_files_under(part) if part.is_dir() else [part])}
+    return tuple(sorted(files))
 
 
 def _digest(files: Sequence[Path]) -> str:

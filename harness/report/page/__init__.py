@@ -25,14 +25,14 @@ class Page:
 
     def __init__(self) -> None:
         self._games = 0
-        self._entrants: dict[str, Profile] = {}
+        self._profiles: dict[str, Profile] = {}
         self._archive = Archive()
         self._settings: dict[tuple[int, int, int, bool, int], None] = {}
 
     def add(self, record: Record) -> None:
         self._games += 1
         x_name, o_name = seated(record)
-        x, o, start = self._entrant(x_name), self._entrant(o_name), record.start
+        x, o, start = self._profile(x_name), self._profile(o_name), record.start
         self._settings[start.rows, start.columns, start.k, start.gravity, record.budget_ms] = None
         # Packed at once: millions of floats kept as objects would cost more than the reading does.
         times = array("d", pack(f"{len(record.moves)}d", *[move.ms for move in record.moves]))
@@ -45,24 +45,24 @@ class Page:
     def settle(self) -> None:
         """Does the work that `add` puts off. It comes before `merge` and `render`."""
         self._archive.end_block()
-        for profile in self._entrants.values():
+        for profile in self._profiles.values():
             profile.times.settle()
 
     def merge(self, later: Page) -> None:
         """As if its games had been added here."""
-        for name, profile in later._entrants.items():
-            self._entrant(name).times.merge(profile.times)
-            self._entrant(name).sayings.merge(profile.sayings, self._games)
-        self._archive.merge(later._archive, [self._entrant(name).number for name in later._entrants])
+        for name, profile in later._profiles.items():
+            self._profile(name).times.merge(profile.times)
+            self._profile(name).sayings.merge(profile.sayings, self._games)
+        self._archive.merge(later._archive, [self._profile(name).number for name in later._profiles])
         self._settings |= later._settings
         self._games += later._games
 
     def render(self, standings: Standings, ranking: Ranking, title: str | None = None) -> str:
-        short_names = labels([*self._entrants])
-        for profile, label in zip(self._entrants.values(), short_names, strict=True):
+        short_names = labels([*self._profiles])
+        for profile, label in zip(self._profiles.values(), short_names, strict=True):
             profile.label = label
         title = title or (" against ".join(short_names) if len(short_names) == 2 else "K in a Row tournament")
-        parts = [*sections(Roster(standings, ranking, self._entrants))]
+        parts = [*sections(Roster(standings, ranking, self._profiles))]
         style = Markup(asset("theme.css") + asset("board.css") + asset("report.css", __name__))
         script = Markup(
             asset("board.js") + "".join(asset(name, __name__) for name in ("replay.js", "gallery.js"))
@@ -94,11 +94,11 @@ class Page:
 </html>
 """)
 
-    def _entrant(self, name: str) -> Profile:
-        return self._entrants.get(name) or self._entrants.setdefault(name, Profile(len(self._entrants)))
+    def _profile(self, name: str) -> Profile:
+        return self._profiles.get(name) or self._profiles.setdefault(name, Profile(len(self._profiles)))
 
     def _facts(self) -> list[Template]:
-        facts = [counted(len(self._entrants), "player"), counted(self._games, "game")]
+        facts = [counted(len(self._profiles), "player"), counted(self._games, "game")]
         if len(self._settings) > _MOST_SETTINGS:
             facts.append(f"{len(self._settings):,} settings of board and clock")
         else:

@@ -134,9 +134,11 @@ def test_a_protocol_speakers_fault_is_named(check, fault, item):
     assert list(check(f"faulty:{fault}@1", "--game", "tictactoe")[0]) == [item]
 
 
-@pytest.mark.parametrize(
-    "arguments", [["absent.py"], ["random", "--game", "tictactoe", "--moves", "a1 b1 a2 b2 a3"]]
-)
-def test_bad_input_is_a_usage_error(arguments):
-    with pytest.raises((UsageError, RuleError), match=r"no file|game is over"):
-        main(arguments)
+def test_a_missing_file_is_a_usage_error():
+    with pytest.raises(UsageError, match="no file"):
+        main(["absent.py"])
+
+
+def test_a_finished_game_is_refused():
+    with pytest.raises(RuleError, match="game is over"):
+        main(["random", "--game", "tictactoe", "--moves", "a1 b1 a2 b2 a3"])

@@ -192,13 +192,18 @@ def test_a_sequential_test_stops_and_stays_decided(arena, capsys, players, verdi
         (["random", "ab", "engine", "--sprt=0,5"], "two players"),
         (["random", "ab", "--swiss", "--rounds=2"], "at most 1"),
         (["random", "ab", "--tls-key=key.pem"], "go with --scheduler"),
-        (["random", "ab", "--game=tictactoe", "--moves=a1 b1 a2 b2 a3"], "game is over"),
         (["random", "ab", "--rounds=1000000000"], "the limit is"),
     ],
 )
 def test_bad_usage_names_its_cause_and_leaves_no_file(arena, arguments, cause):
-    with pytest.raises((UsageError, RuleError), match=cause):
+    with pytest.raises(UsageError, match=cause):
         run_here(*arguments)
+    assert not OUT.exists()
+
+
+def test_a_finished_game_is_refused_and_leaves_no_file(arena):
+    with pytest.raises(RuleError, match="game is over"):
+        run_here("random", "ab", "--game=tictactoe", "--moves=a1 b1 a2 b2 a3")
     assert not OUT.exists()
 
 
